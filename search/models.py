@@ -1,0 +1,84 @@
+"""The trial library's tables. Trials are written by `search.library.store` alone."""
+
+from django.db import models
+
+from search.records import vocabulary
+
+
+class TrialQuerySet(models.QuerySet["Trial"]):
+    def active(self) -> "TrialQuerySet":
+        """The trials in use: the real ones, or the invented examples while there are none."""
+        return self.filter(is_example=not Trial.objects.filter(is_example=False).exists())
+
+
+class Trial(models.Model):
+    """One study. Coded fields hold API v2's values (`search.records.vocabulary`), or "" if not stated."""
+
+    # Short columns come first: SQLite reads a row from its start, and the long texts spill onto other pages.
+    id = models.CharField(primary_key=True, max_length=16)
+    is_example = models.BooleanField(default=False, db_index=True)
+    revision = models.BigIntegerField(default=0, db_index=True, help_text="The library's, when last written.")
+    digest = models.CharField(max_length=32, blank=True, help_text="Of the record as it was read.")
+    gender_rules = models.CharField(max_length=64, blank=True, db_index=True)
+
+    status = models.CharField(max_length=32, blank=True, choices=vocabulary.STATUSES)
+    phases = models.JSONField(default=list)
+    study_type = models.CharField(max_length=32, blank=True, choices=vocabulary.STUDY_TYPES)
+    masking = models.CharField(max_length=32, blank=True, choices=vocabulary.MASKINGS)
+    allocation = models.CharField(max_length=32, blank=True, choices=vocabulary.ALLOCATIONS)
+    sex = models.CharField(max_length=32, blank=True, choices=vocabulary.SEXES)
+    min_age_years = models.FloatField(null=True)
+    max_age_years = models.FloatField(null=True)
+    enrollment = models.PositiveIntegerField(null=True)
+    year = models.PositiveSmallIntegerField(null=True, help_text="Of the start, or else of first submission.")
+    start_date = models.DateField(null=True)
+    first_submitted = models.DateField(null=True)
+    last_updated = models.DateField(null=True)
+    gender_groups = models.JSONField(default=dict, help_text="Statuses in force, with corrections applied.")
+
+    title = models.TextField()
+    official_title = models.TextField(blank=True)
+    acronym = models.TextField(blank=True)
+    sponsor = models.TextField(blank=True)
+    countries = models.JSONField(default=list)
+    conditions = models.JSONField(default=list)
+    interventions = models.JSONField(default=list)
+    keywords = models.JSONField(default=list)
+    mesh_terms = models.JSONField(default=list)
+    summary = models.TextField(blank=True)
+    population = models.TextField(blank=True)
+    gender_description = models.TextField(blank=True)
+    gender = models.JSONField(default=dict, help_text="The tagger's result, with its evidence.")
+    inclusion = models.JSONField(default=list, help_text="A list of {text, cohort}.")
+    exclusion = models.JSONField(default=list, help_text="A list of {text, cohort}.")
+    primary_outcomes = models.JSONField(default=list, help_text="A list of {measure, time_frame, description}.")
+    secondary_outcomes = models.JSONField(default=list)
+    criteria_text = models.TextField(blank=True)
+    description = models.TextField(blank=True)
+
+    objects = TrialQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.id
+
+    @property
+    def registry_url(self) -> str:
+        """The study's page on ClinicalTrials.gov. An invented example has none."""
+        return "" if self.is_example else f"https://clinicaltrials.gov/study/{self.id}"
+
+    @property
+    def phase_label(self) -> str:
+        return " / ".join(vocabulary.PHASES.get(phase, phase) for phase in self.phases)
+
+
+class Library(models.Model):
+    """A single row that counts changes to the trials, so that what is built from them can tell it is behind."""
+
+    key = models.CharField(max_length=32, help_text="Tells this library from another at the same revision.")
+    revision = models.BigIntegerField(default=0)
+    size = models.PositiveIntegerField(default=0, help_text="The number of real trials.")
+    changed_at = models.DateTimeField(null=True, help_text="When a record was last added or replaced.")
+    newest_record = models.DateField(null=True)
+
+    def __str__(self) -> str:
+        return f"Library at revision {self.revision}"
