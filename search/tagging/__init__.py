@@ -1,0 +1,1 @@
+"""Gender tags of the trials in the library: keeping them current, correcting them, and the overview."""

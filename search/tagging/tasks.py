@@ -1,0 +1,1 @@
+"""The re-tagging job."""
