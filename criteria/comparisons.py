@@ -1,0 +1,34 @@
+"""Asking for suggestions, and remembering what became of them."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.text import Truncator
+
+from criteria.models import Comparison, Decision
+from criteria.recommenders import Brief
+from trialdesign.jobs import enqueue
+
+
+@transaction.atomic
+def start_comparison(*, user: User, brief: Brief, draft_key: str = "", blind: bool = False) -> Comparison:
+    """Queue the work. The comparison's page shows its progress, and then the result."""
+    brief.check()
+    title = brief.title.strip() or ", ".join(brief.conditions) or brief.summary.strip() or "Chosen trials"
+    comparison = Comparison.objects.create(
+        user=user, title=Truncator(title).chars(200), brief=brief.as_json(), draft_key=draft_key, blind=blind
+    )
+    comparison.job = enqueue(
+        "criteria.compare",
+        user=user,
+        title="Suggest criteria",
+        params={"comparison": comparison.pk},
+        next_url=comparison.get_absolute_url(),
+    )
+    comparison.save(update_fields=["job"])
+    return comparison
+
+
+def note_decision(*, comparison: Comparison, side: str, text: str, action: str) -> None:
+    """Record that a suggestion was added or dismissed. The last decision on it stands."""
+    text = text.replace("\r\n", "\n")  # Browsers post line ends as CRLF.
+    Decision.objects.update_or_create(comparison=comparison, side=side, text=text, defaults={"action": action})

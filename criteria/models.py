@@ -1,0 +1,59 @@
+"""Suggestions that someone asked for, and clinicians' blind reviews of them."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+class Comparison(models.Model):
+    """One request for suggestions, and what each method answered."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="comparisons")
+    title = models.CharField(max_length=300)
+    blind = models.BooleanField(default=False, help_text="A case of the study, open to every colleague.")
+    draft_key = models.CharField(max_length=64, blank=True, help_text="The draft that suggestions are added to.")
+    job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    computed_at = models.DateTimeField(null=True)
+    brief = models.JSONField(help_text="A `Brief`, as JSON.")
+    result = models.JSONField(null=True, help_text="Written by `criteria.results.compute`.")
+
+    class Meta:
+        ordering = ("-id",)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("criteria:review" if self.blind else "criteria:comparison", args=[self.pk])
+
+
+class Decision(models.Model):
+    """A suggestion that was added to the draft or dismissed, so that the page remembers it."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="decisions")
+    side = models.CharField(max_length=9)
+    text = models.TextField()
+    action = models.CharField(max_length=7, choices=[("add", "Added"), ("dismiss", "Dismissed")])
+
+    def __str__(self) -> str:
+        return f"{self.action} in comparison {self.comparison_id}"
+
+
+class Review(models.Model):
+    """One clinician's judgement of a blind comparison. Suggestions are named by their `key` in its result."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="reviews")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="criteria_reviews")
+    columns = models.JSONField(help_text="The methods, in the order in which this reviewer sees them.")
+    marks = models.JSONField(default=dict, help_text="For each suggestion, whether it is relevant.")
+    best = models.JSONField(default=dict, help_text="For the best suggestions of each side, their rank.")
+    preferred = models.CharField(max_length=16, blank=True, help_text='A method, or "none".')
+    missed = models.JSONField(default=dict, help_text="For each side, the criteria that no method offered.")
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["comparison", "user"], name="one_review_each"),)
+
+    def __str__(self) -> str:
+        return f"Review of comparison {self.comparison_id}"
