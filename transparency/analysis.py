@@ -1,0 +1,83 @@
+"""Runs the model and the rules over a document, and turns their output into findings."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.conf import settings
+
+from transparency.checklists import items
+from transparency.detectors import detectors
+from transparency.document import Document, Sentence
+from transparency.findings import Finding, Findings, Status, Term
+from transparency.model import Model, Prediction, load_model
+from transparency.screening import screen
+from trialdesign.progress import Progress, silent
+
+# Between these chances of being reported, a verdict either way would be wrong about one time in three or more.
+UNLIKELY, LIKELY = 0.3, 0.7
+STRUCTURED_ABSTRACT = "2_Abstract_structured"
+
+
+def analyse(document: Document, progress: Progress = silent) -> tuple[Findings, Prediction]:
+    progress("Loading the model")
+    model = load_model(settings.TRANSPARENCY_MODEL)
+    prediction = model.predict(
+        document.sentences, lambda done, total: progress("Looking for checklist items", done, total)
+    )
+    progress("Weighing the evidence")
+    found = _by_model(document.sentences, prediction, model) | _by_rules(document.sentences)
+    terms = tuple(
+        Term(term.item, index, term.start, term.end, round(term.score, 3))
+        for index, sentence in enumerate(prediction.sentences)
+        for term in sentence.terms
+    )
+    found |= dict.fromkeys(_not_needed(document.sentences, found), Finding(Status.NOT_APPLICABLE))
+    return Findings(prediction.kind, found, terms, screen(document), model.version), prediction
+
+
+def _by_model(sentences: Sequence[Sentence], prediction: Prediction, model: Model) -> dict[str, Finding]:
+    labelled: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    near_misses: dict[str, list[tuple[float, int]]] = defaultdict(list)
+    for index, sentence in enumerate(prediction.sentences):
+        for item, score in sentence.scores.items():
+            (labelled if item in sentence.items else near_misses)[item].append((-score, index))
+    labelled[STRUCTURED_ABSTRACT] = [
+        (0, index)
+        for index, sentence in enumerate(sentences)
+        if sentence.role == "heading" and "abstract" in "".join(sentence.section[:1]).lower()
+    ]
+    found = {}
+    for item, probability in prediction.article.items():
+        status = _status(probability, reliable=model.items[item].reliable)
+        best = sorted(labelled[item]) or sorted(near_misses[item])[:2]
+        evidence = () if status == Status.MISSING else tuple(index for _, index in best)
+        found[item] = Finding(status, evidence, round(probability, 3))
+    return found
+
+
+def _status(probability: float, *, reliable: bool) -> Status:
+    if probability >= LIKELY:
+        return Status.FOUND
+    if not reliable:
+        return Status.BY_HAND
+    return Status.UNCERTAIN if probability >= UNLIKELY else Status.MISSING
+
+
+def _by_rules(sentences: Sequence[Sentence]) -> dict[str, Finding]:
+    found = {}
+    for name, detector in detectors().items():
+        marked = tuple(detector.find(sentences))
+        status = Status.FOUND if marked else Status.MISSING
+        found[name] = Finding(status if detector.reliable else Status.BY_HAND, marked)
+    return found
+
+
+def _not_needed(sentences: Sequence[Sentence], found: dict[str, Finding]) -> list[str]:
+    """Items that the design makes pointless, as a block size is for a trial without blocks."""
+    names = []
+    for item in items().values():
+        if item.only_if and found[item.name].status != Status.FOUND:
+            text = " ".join(sentences[index].text for index in found[item.only_if["item"]].sentences).lower()
+            if not any(word in text for word in item.only_if["says"]):
+                names.append(item.name)
+    return names

@@ -1,0 +1,82 @@
+"""The rows of each checklist edition."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from transparency.checklists.catalogue import items, read_yaml
+
+Kind = Literal["protocol", "results"]
+
+# The current edition comes first.
+EDITIONS: dict[str, tuple[str, ...]] = {
+    "protocol": ("spirit-2025", "spirit-2013"),
+    "results": ("consort-2025", "consort-2010"),
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing that a row needs. Any of its items will do, and the first gives it its name."""
+
+    items: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return items()[self.items[0]].label
+
+    @property
+    def advice(self) -> str:
+        return items()[self.items[0]].advice
+
+
+@dataclass(frozen=True)
+class Row:
+    number: str
+    section: str
+    topic: str
+    asks: str
+    advice: str
+    # A row without parts is one that nothing here can detect.
+    parts: tuple[Part, ...] = ()
+    # Items whose sentences are worth reading for this row, though they do not decide it.
+    related: tuple[str, ...] = ()
+    # Needed to judge the trial's risk of bias, safety or integrity, so its gaps are listed first.
+    essential: bool = False
+    # Applies to some trials only.
+    conditional: bool = False
+    # What the row also asks for, but no item looks for.
+    unchecked: str = ""
+    # Items that should be left out, each with the reason.
+    unwanted: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Checklist:
+    key: str
+    name: str
+    kind: Kind
+    credit: str
+    rows: tuple[Row, ...]
+
+    def row(self, number: str) -> Row | None:
+        return next((row for row in self.rows if row.number == number), None)
+
+
+@cache
+def checklist(key: str) -> Checklist:
+    data = read_yaml(key)
+    rows = tuple(_row(section, **fields) for section, rows in data["sections"].items() for fields in rows)
+    return Checklist(key, data["name"], data["kind"], data["credit"], rows)
+
+
+def checklist_for(kind: str, key: str | None = None) -> Checklist:
+    """The edition named by `key` if it suits this kind of manuscript, or else the current one."""
+    return checklist(key if key and key in EDITIONS[kind] else EDITIONS[kind][0])
+
+
+def _row(section: str, **fields: Any) -> Row:
+    parts = tuple(Part(tuple(part.split(" or "))) for part in fields.pop("needs", ()))
+    advice = fields.pop("advice", " ".join(part.advice for part in parts))
+    related = tuple(fields.pop("related", ()))
+    return Row(section=section, parts=parts, advice=advice, related=related, **fields)

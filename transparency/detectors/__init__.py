@@ -1,0 +1,70 @@
+"""Rules that find what the model was never taught: background, public involvement, limitations and so on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from transparency.document import Sentence
+
+REQUIRED_PRECISION_AND_RECALL = 0.85
+
+
+@dataclass(frozen=True)
+class Rule:
+    says: re.Pattern[str] | None = None
+    unless: re.Pattern[str] | None = None
+    under: re.Pattern[str] | None = None
+    outside: re.Pattern[str] | None = None
+    at_least: int = 1
+
+    def mark(self, sentences: Sequence[Sentence]) -> list[int]:
+        sections = {section for section in {s.section for s in sentences} if self._looks_in(section)}
+        marked = [
+            index
+            for index, sentence in enumerate(sentences)
+            if sentence.section in sections
+            and sentence.role not in ("title", "heading")
+            and (not self.says or self.says.search(sentence.text))
+            and not (self.unless and self.unless.search(sentence.text))
+        ]
+        return marked if len(marked) >= self.at_least else []
+
+    def _looks_in(self, section: tuple[str, ...]) -> bool:
+        if self.outside and any(map(self.outside.search, section)):
+            return False
+        return not self.under or any(map(self.under.search, section))
+
+
+@dataclass(frozen=True)
+class Detector:
+    rules: tuple[Rule, ...]
+    keep: int
+    measured: dict[str, int]
+
+    @property
+    def reliable(self) -> bool:
+        right = self.measured["right"]
+        worst = right / max(1, right + max(self.measured["wrong"], self.measured["missed"]))
+        return worst >= REQUIRED_PRECISION_AND_RECALL
+
+    def find(self, sentences: Sequence[Sentence]) -> list[int]:
+        """The positions of the sentences that report this topic."""
+        return next(filter(None, (rule.mark(sentences) for rule in self.rules)), [])[: self.keep]
+
+
+@cache
+def detectors() -> dict[str, Detector]:
+    topics = yaml.load(Path(__file__).with_name("rules.yaml").read_bytes(), yaml.CSafeLoader)
+    return {
+        name: Detector(tuple(_rule(**rule) for rule in topic["rules"]), topic["keep"], topic["measured"])
+        for name, topic in topics.items()
+    }
+
+
+def _rule(at_least: int = 1, **patterns: str) -> Rule:
+    compiled = {name: re.compile(pattern, re.IGNORECASE | re.VERBOSE) for name, pattern in patterns.items()}
+    return Rule(**compiled, at_least=at_least)

@@ -1,0 +1,1 @@
+"""A report as files to keep or send: Word, CSV and JSON."""
