@@ -1,0 +1,111 @@
+"""Read a study in the JSON of ClinicalTrials.gov's API v2, which its site's downloads use too."""
+
+import re
+from collections.abc import Iterator
+
+from search.records import vocabulary
+from search.records.record import BadRecordError, Record, coded, count, distinct, iso_date, line, sealed
+from trialdesign.text.ages import age_in_years
+from trialdesign.text.criteria.markup import plain_text
+
+# JSON can spell both; databases can store neither.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Node:
+    """A place in a study. What is missing reads as empty; what has the wrong type makes a bad record."""
+
+    def __init__(self, value: object, name: str) -> None:
+        self.value, self.name = value, name
+
+    def __getitem__(self, key: str) -> "Node":
+        if isinstance(self.value, dict):
+            return Node(self.value.get(key), key)
+        self._must_be_missing("an object")
+        return self
+
+    def __iter__(self) -> Iterator["Node"]:
+        if isinstance(self.value, list):
+            return (Node(item, self.name) for item in self.value)
+        self._must_be_missing("a list")
+        return iter(())
+
+    @property
+    def raw(self) -> str:
+        if isinstance(self.value, str | int):
+            return _UNSTORABLE.sub("", str(self.value))
+        self._must_be_missing("text")
+        return ""
+
+    @property
+    def text(self) -> str:
+        return line(self.raw)
+
+    @property
+    def block(self) -> str:
+        return plain_text(self.raw)
+
+    @property
+    def date(self) -> str | None:
+        return iso_date(self.raw[:20])
+
+    def _must_be_missing(self, expected: str) -> None:
+        if self.value is not None:
+            raise BadRecordError(f"Its “{self.name}” should be {expected}.")
+
+
+def read_json_study(value: object) -> Record:
+    if not isinstance(value, dict) or "protocolSection" not in value:
+        raise BadRecordError("This is not a study in the JSON of API v2: it has no “protocolSection”.")
+    study = Node(value, "study")
+    protocol, derived = study["protocolSection"], study["derivedSection"]
+    names, status = protocol["identificationModule"], protocol["statusModule"]
+    design, eligibility = protocol["designModule"], protocol["eligibilityModule"]
+    record = Record(
+        id=names["nctId"].text,
+        title=names["briefTitle"].text,
+        official_title=names["officialTitle"].text,
+        acronym=names["acronym"].text,
+        sponsor=protocol["sponsorCollaboratorsModule"]["leadSponsor"]["name"].text,
+        summary=protocol["descriptionModule"]["briefSummary"].block,
+        description=protocol["descriptionModule"]["detailedDescription"].block,
+        population=eligibility["studyPopulation"].block,
+        conditions=distinct(name.text for name in protocol["conditionsModule"]["conditions"]),
+        interventions=distinct(one["name"].text for one in protocol["armsInterventionsModule"]["interventions"]),
+        keywords=distinct(word.text for word in protocol["conditionsModule"]["keywords"]),
+        mesh_terms=distinct(
+            mesh["term"].text
+            for module in ("conditionBrowseModule", "interventionBrowseModule")
+            for mesh in derived[module]["meshes"]
+        ),
+        countries=distinct(site["country"].text for site in protocol["contactsLocationsModule"]["locations"]),
+        primary_outcomes=[_outcome(outcome) for outcome in protocol["outcomesModule"]["primaryOutcomes"]],
+        secondary_outcomes=[_outcome(outcome) for outcome in protocol["outcomesModule"]["secondaryOutcomes"]],
+        status=coded(status["overallStatus"].raw, vocabulary.STATUSES),
+        phases=distinct(coded(phase.raw, vocabulary.PHASES) for phase in design["phases"]),
+        study_type=coded(design["studyType"].raw, vocabulary.STUDY_TYPES),
+        masking=coded(design["designInfo"]["maskingInfo"]["masking"].raw, vocabulary.MASKINGS),
+        allocation=coded(design["designInfo"]["allocation"].raw, vocabulary.ALLOCATIONS),
+        enrollment=count(design["enrollmentInfo"]["count"].raw),
+        sex=coded(eligibility["sex"].raw, vocabulary.SEXES),
+        gender_description=eligibility["genderDescription"].text,
+        min_age_years=age_in_years(eligibility["minimumAge"].raw),
+        max_age_years=age_in_years(eligibility["maximumAge"].raw),
+        criteria_text=eligibility["eligibilityCriteria"].block,
+        start_date=status["startDateStruct"]["date"].date,
+        first_submitted=status["studyFirstSubmitDate"].date,
+    )
+    return sealed(
+        record,
+        submitted=status["lastUpdateSubmitDate"].date,
+        posted=status["lastUpdatePostDateStruct"]["date"].date,
+        retrieved=derived["miscInfoModule"]["versionHolder"].date,
+    )
+
+
+def _outcome(outcome: Node) -> dict[str, str]:
+    return {
+        "measure": outcome["measure"].text,
+        "time_frame": outcome["timeFrame"].text,
+        "description": outcome["description"].text,
+    }

@@ -1,0 +1,155 @@
+"""Open zips, tars and compressed files as streams, without unpacking them to disk or trusting their sizes."""
+
+import bz2
+import gzip
+import io
+import lzma
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Any
+
+from search.records import limits
+from search.records.record import BadRecordError
+
+Stream = io.BufferedReader
+Member = tuple[str, Callable[[], Stream]]
+Unpacker = Callable[[Stream, "Allowance"], Iterator[Member]]
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+BLOCK = 2**16
+
+
+class ArchiveBombError(Exception):
+    """Ends the reading of a whole file, however deep inside it the excess was found."""
+
+
+class Allowance:
+    """How many bytes one file may unpack to, at all levels together."""
+
+    def __init__(self, packed_size: int) -> None:
+        self.left = limits.FREE_UNPACKED_BYTES + limits.MAX_UNPACKED_RATIO * packed_size
+
+    def spend(self, size: int) -> None:
+        self.left -= size
+        if self.left < 0:
+            ratio = limits.MAX_UNPACKED_RATIO
+            raise ArchiveBombError(f"It unpacks to over {ratio} times its size, so the rest was not read.")
+
+
+class Unpacked(io.RawIOBase):
+    """A decompressor's output, charged to an allowance."""
+
+    def __init__(self, source: Any, allowance: Allowance) -> None:
+        self.source, self.allowance = source, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = self.source.readinto(buffer)
+        self.allowance.spend(size)
+        return size
+
+
+class Guarded:
+    """A stream for zipfile and tarfile, which read a table or header whole at whatever size it claims."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+
+    def read(self, size: int = -1) -> bytes:
+        if size > limits.MAX_DIRECTORY_BYTES:
+            raise ArchiveBombError("Its table of contents is far larger than the whole registry's.")
+        return self.stream.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+class ForwardOnly(Guarded):
+    """Seeks by reading on, so that a tar can come straight from a decompressor."""
+
+    position = 0
+
+    def read(self, size: int = -1) -> bytes:
+        data = super().read(size)
+        self.position += len(data)
+        return data
+
+    def tell(self) -> int:
+        return self.position
+
+    def seek(self, position: int) -> None:
+        if position < self.position:
+            raise tarfile.ReadError("a header points backwards")
+        while self.position < position and self.read(min(position - self.position, BLOCK)):
+            pass
+
+
+def unpacker_for(head: bytes) -> Unpacker | None:
+    """By the first bytes, since browsers and mail programs rename files."""
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zip_members
+    if head[257:262] == b"ustar":
+        return _tar_members
+    for magic, opener in ((b"\x1f\x8b", gzip.open), (b"BZh", bz2.open), (b"\xfd7zXZ\0", lzma.open)):
+        if head.startswith(magic):
+            return partial(_decompressed, opener)
+    return None
+
+
+def _metered(source: Any, allowance: Allowance) -> Stream:
+    return io.BufferedReader(Unpacked(source, allowance), BLOCK)
+
+
+def _decompressed(opener: Callable[[Stream], Any], stream: Stream, allowance: Allowance) -> Iterator[Member]:
+    with opener(stream) as content:
+        yield "", lambda: _metered(content, allowance)
+
+
+def _tar_members(stream: Stream, allowance: Allowance) -> Iterator[Member]:
+    source: Any = ForwardOnly(stream)
+    with tarfile.open(fileobj=source, mode="r:") as archive:
+        while member := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
+            if member.isreg():
+                yield member.name, partial(_tar_member, archive, member, allowance)
+    # tarfile takes a damaged or missing header for the end. A whole tar ends in blocks of zeros.
+    if source.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise tarfile.ReadError("it stops short")
+
+
+def _tar_member(archive: tarfile.TarFile, member: tarfile.TarInfo, allowance: Allowance) -> Stream:
+    return _metered(archive.extractfile(member), allowance)
+
+
+def _zip_members(stream: Stream, allowance: Allowance) -> Iterator[Member]:
+    if not stream.seekable():  # A zip inside another archive: its table of contents is at its end.
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(stream, copy)
+            yield from _zip_members(copy, allowance)  # type: ignore[arg-type]
+        return
+    source: Any = Guarded(stream)
+    try:
+        archive = zipfile.ZipFile(source)
+    except (NotImplementedError, ValueError) as error:
+        raise zipfile.BadZipFile(error) from error
+    with archive:
+        for member in archive.infolist():
+            if not member.filename.endswith("/"):
+                yield member.filename, partial(_zip_member, archive, member, allowance)
+
+
+def _zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, allowance: Allowance) -> Stream:
+    # zipfile inflates the other methods with no bound on a single step.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BadRecordError("It uses an unusual kind of zip compression. Unzip it and import the folder.")
+    try:
+        return _metered(archive.open(member), allowance)
+    except (RuntimeError, ValueError) as error:
+        raise BadRecordError("It is protected by a password, or damaged.") from error

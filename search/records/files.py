@@ -1,0 +1,119 @@
+"""Everything in a set of files, folders and archives, one record at a time."""
+
+import io
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from search.records.api_json import read_json_study
+from search.records.archives import BLOCK, DAMAGE, Allowance, ArchiveBombError, Stream, unpacker_for
+from search.records.json_stream import json_studies
+from search.records.legacy_xml import parse_xml, read_xml_study
+from search.records.limits import MAX_NESTING, MAX_RECORD_BYTES
+from search.records.number_lists import listed_numbers
+from search.records.record import BadRecordError, NumberList, Record, Skipped
+from trialdesign.errors import UserError
+
+Found = Record | Skipped | NumberList
+Study = TypeVar("Study")
+
+
+class RecordFiles:
+    """Iterate for the records. `share_read` tells how far through the files' bytes that has come."""
+
+    def __init__(self, paths: Sequence[Path], name: str = "") -> None:
+        """`name` stands in for the path in what is reported, as for an upload."""
+        self.files = [file for path in paths for file in _files_in(path)]
+        self.name = name
+        self.total = sum(size for _, size in self.files)
+        self.finished = 0
+        self.current: Stream | None = None
+
+    @property
+    def share_read(self) -> float:
+        position = self.current.tell() if self.current and not self.current.closed else 0
+        return (self.finished + position) / max(self.total, 1)
+
+    def __iter__(self) -> Iterator[Found]:
+        for path, size in self.files:
+            try:
+                yield from _read(self.name or path, partial(self._open, path), Allowance(size), depth=0)
+            except ArchiveBombError as error:
+                yield Skipped(self.name or path, str(error))
+            self.finished += size
+
+    def _open(self, path: str) -> Stream:
+        self.current = io.BufferedReader(io.FileIO(path), BLOCK)
+        return self.current
+
+
+def read_studies(
+    source: str, studies: Iterable[Study], read: Callable[[Study], Record]
+) -> Iterator[Record | Skipped]:
+    """One bad study among many is skipped alone."""
+    for number, study in enumerate(studies, start=1):
+        try:
+            yield read(study)
+        except BadRecordError as error:
+            yield Skipped(f"{source}, study {number}" if number > 1 else source, str(error))
+
+
+def _files_in(path: Path) -> Iterator[tuple[str, int]]:
+    if path.is_file():
+        yield str(path), path.stat().st_size
+    elif not path.is_dir():
+        raise UserError(f"There is no file or folder at {path}.")
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not _is_clutter(name))
+        for name in sorted(names):
+            if not _is_clutter(name) and os.path.isfile(file := os.path.join(folder, name)):
+                yield file, os.path.getsize(file)
+
+
+def _is_clutter(name: str) -> bool:
+    """What operating systems leave in folders, and the note that comes with the registry's full download."""
+    name = name.rpartition("/")[2]
+    return name.startswith(".") or name in ("__MACOSX", "Thumbs.db", "desktop.ini", "Contents.txt")
+
+
+def _read(name: str, opener: Callable[[], Stream], allowance: Allowance, depth: int) -> Iterator[Found]:
+    try:
+        with opener() as stream:
+            head = stream.peek(BLOCK)
+            if not (unpack := unpacker_for(head)):
+                yield from _read_document(name, stream, head)
+            elif depth == MAX_NESTING:
+                raise BadRecordError(f"Archives are nested more than {MAX_NESTING} deep.")
+            else:
+                for member, open_member in unpack(stream, allowance):
+                    if not _is_clutter(member):
+                        yield from _read(f"{name}/{member}" if member else name, open_member, allowance, depth + 1)
+    except BadRecordError as error:
+        yield Skipped(name, str(error))
+    except UnicodeError:
+        yield Skipped(name, "JSON must be saved as UTF-8. Download the file again, or save it as UTF-8.")
+    except DAMAGE as error:
+        yield Skipped(name, f"It is damaged or cannot be read to its end ({error}).")
+
+
+def _read_document(name: str, stream: Stream, head: bytes) -> Iterator[Found]:
+    encoding = json.detect_encoding(head)
+    start = head[:1024].decode(encoding, "ignore").lstrip()[:1]
+    if not head.strip():
+        raise BadRecordError("The file is empty.")
+    if start == "<":
+        data = stream.read(BLOCK)
+        if len(data) == BLOCK:
+            data += stream.read(MAX_RECORD_BYTES)
+        if len(data) > MAX_RECORD_BYTES:
+            raise BadRecordError(f"It is over {MAX_RECORD_BYTES // 2**20} MB, which no study's XML is.")
+        yield from read_studies(name, parse_xml(data), read_xml_study)
+    elif start in ("{", "["):
+        with io.TextIOWrapper(stream, encoding) as text:
+            yield from read_studies(name, json_studies(text), read_json_study)
+    else:
+        with io.TextIOWrapper(stream, encoding, "replace", newline="") as text:  # Only ASCII is looked for.
+            yield NumberList(name, listed_numbers(text))
