@@ -1,0 +1,1 @@
+"""Eligibility criteria suggested from similar trials."""

@@ -1,0 +1,1 @@
+"""The protocol workbench: drafts, versions, checks and exports."""

@@ -1,0 +1,1 @@
+"""Who may take part: gender tags with the words that say so."""

@@ -1,0 +1,4 @@
+#!/usr/bin/env python
+from trialdesign.__main__ import main
+
+main()

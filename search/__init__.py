@@ -1,0 +1,1 @@
+"""The trial library: import, download, index, search and trial pages."""

@@ -1,0 +1,66 @@
+import hypothesis
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+
+from trialdesign import data_folder
+from trialdesign.jobs import Job
+from trialdesign.jobs.running import UNEXPECTED, execute
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def data_dir(db, settings, tmp_path_factory):
+    settings.DATA_DIR = data_folder.prepare(tmp_path_factory.mktemp("data"))
+    return settings.DATA_DIR
+
+
+@pytest.fixture
+def user():
+    return User.objects.create_user("clinician", password="a long passphrase")
+
+
+@pytest.fixture
+def other_user():
+    return User.objects.create_user("colleague", password="a long passphrase")
+
+
+@pytest.fixture
+def owner():
+    return User.objects.create_superuser("owner", password="a long passphrase")
+
+
+@pytest.fixture
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def run_jobs():
+    """Run whatever is queued, and what that queues, in this process. A crash in a job fails the test."""
+
+    def run():
+        while job := Job.objects.filter(state=Job.State.QUEUED).order_by("created").first():
+            execute(job.pk)
+            assert not Job.objects.filter(pk=job.pk, error=UNEXPECTED).exists(), f"{job.kind} crashed"
+
+    return run
+
+
+@pytest.fixture
+def examples():
+    """The example studies, in the library and its index."""
+    from search.library.examples import ensure_examples
+
+    ensure_examples()

@@ -1,0 +1,1 @@
+"""SPIRIT and CONSORT transparency reports for manuscripts."""

@@ -1,0 +1,1 @@
+"""The base that every app shares: settings, accounts, jobs and the launcher."""

@@ -1,0 +1,15 @@
+"""The `trialdesign` command, which `manage.py` also runs."""
+
+import os
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "trialdesign.settings"
+    os.umask(0o077)  # everything that we write is for this account alone
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Sign-in, the first owner, and colleagues. An owner is a Django superuser."""

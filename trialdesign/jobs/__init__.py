@@ -1,0 +1,8 @@
+"""Background work. The job's row is the truth, and the broker only a doorbell."""
+
+from trialdesign.jobs.handlers import BATCH, INTERACTIVE, Upkeep, handler
+from trialdesign.jobs.models import Job
+from trialdesign.jobs.queueing import cancel, enqueue, retry
+from trialdesign.jobs.running import Run
+
+__all__ = ["BATCH", "INTERACTIVE", "Job", "Run", "Upkeep", "cancel", "enqueue", "handler", "retry"]

@@ -1,0 +1,74 @@
+"""Putting jobs in line and taking them out of it."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from trialdesign.errors import UserError
+from trialdesign.jobs.handlers import handlers
+from trialdesign.jobs.models import Job
+
+MOST_WAITING = 1000  # for one user; owners, whose imports fan out, have no limit
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def enqueue(
+    kind: str,
+    *,
+    user: User | None,
+    title: str,
+    params: dict[str, Any] | None = None,
+    next_url: str = "",
+    unique: bool = False,
+    queue: str = "",
+) -> Job:
+    """Queue a job by name, on its handler's queue unless another is given.
+
+    With `unique`, a job of the same kind and parameters that has not started yet is returned instead.
+    One that is running does not count, as it may have read its input before the caller changed it.
+    """
+    params = params or {}
+    if unique and (twin := Job.objects.filter(kind=kind, params=params, state=Job.State.QUEUED).first()):
+        return twin
+    if user and not user.is_superuser and Job.objects.active().filter(user=user).count() >= MOST_WAITING:
+        raise UserError(f"You have {MOST_WAITING:,} jobs waiting. Try again when some have finished.")
+    queue = queue or handlers()[kind].queue
+    job = Job.objects.create(
+        kind=kind, queue=queue, user=user, title=title[:300], params=params, next_url=next_url
+    )
+    transaction.on_commit(partial(ring, job))
+    return job
+
+
+def cancel(job: Job) -> None:
+    """The job is cancelled at once; its worker stops when it next reports progress."""
+    Job.objects.active().filter(pk=job.pk).update(
+        state=Job.State.CANCELLED, claim=None, finished=timezone.now()
+    )
+
+
+def retry(job: Job) -> None:
+    ended = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    now = timezone.now()
+    if ended.update(
+        state=Job.State.QUEUED, attempts=0, error="", stage="", total=0, finished=None, heartbeat=now
+    ):
+        transaction.on_commit(partial(ring, job))
+
+
+def ring(job: Job) -> None:
+    """Tell a worker. If the broker is down the job still waits in the database, and the watcher rings again."""
+    from kombu.exceptions import OperationalError
+
+    from trialdesign.celery import run_job
+
+    try:
+        run_job.apply_async([str(job.pk)], queue=job.queue, retry=False)
+    except (OperationalError, OSError):
+        logger.warning("The broker did not take job %s; it stays queued.", job.pk)

@@ -1,0 +1,37 @@
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.db import connection
+
+from trialdesign import commands
+from trialdesign.jobs.watching import queue_upkeep, rescue
+
+RESCUE_EVERY = 2  # seconds
+UPKEEP_EVERY = 3600
+
+logger = logging.getLogger(__name__)
+
+
+class Command(commands.Command):
+    help = "Queue lost jobs again and queue upkeep, until stopped. `up` runs this beside its workers."
+
+    def run(self, **options: Any) -> None:
+        next_upkeep = 0.0
+        while True:
+            if time.monotonic() >= next_upkeep and _attempt(queue_upkeep):
+                next_upkeep = time.monotonic() + UPKEEP_EVERY
+            _attempt(rescue)
+            time.sleep(RESCUE_EVERY)
+
+
+def _attempt(step: Callable[[], None]) -> bool:
+    """The watcher must outlive a full disk or a database that is away."""
+    try:
+        step()
+    except Exception:
+        logger.exception("The job watcher could not finish a round.")
+        connection.close()
+        return False
+    return True

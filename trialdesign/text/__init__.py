@@ -1,0 +1,1 @@
+"""Text handling that every app shares. Nothing here imports Django."""
