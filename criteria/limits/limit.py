@@ -14,7 +14,8 @@ class Limit:
 
     `standard` is None when the unit is missing and cannot be inferred, or makes the value impossible.
     A multiple of the upper limit of normal has no absolute value, so compare limits only within
-    one `standard_unit`.
+    one `standard_unit`. A limit is `negated` after "no", `ranged` as one end of a range, and
+    `conditional` when it says who a rule is for ("if under 18") or holds only for some.
     """
 
     measure: str
@@ -27,6 +28,7 @@ class Limit:
     standard_unit: str
     negated: bool = False
     ranged: bool = False
+    conditional: bool = False
 
     @property
     def label(self) -> str:

@@ -32,7 +32,9 @@ _BEFORE, _AFTER, _UNITS = (_Spellings(WORDING[part]) for part in ("before", "aft
 _DIGITS = r"[1-9]\d{0,2}(?:, ?\d{3}| 000){1,2}(?!\d)|\d{1,7}(?:\.\d{1,4}|,\d{1,2}(?![\d,]))?(?!\d)|\.\d{1,3}"
 _NUMBER = re.compile(rf"{_DIGITS}|(?:{'|'.join(WORDING['numbers'])})\b(?: \(\d{{1,3}}\))?")
 _NORMAL = r"(?:i?uln|lln|(?:upper|lower) limits? of normal)\b"
-_START = re.compile(rf"(?:(?<![a-z\d^])(?<!\d[.,])|(?<=\bx)|(?<=\bage)|(?<=\baged))(?:{_NUMBER.pattern}|(?P<bare>{_NORMAL}))")
+_START = re.compile(
+    rf"(?:(?<![a-z\d^])(?<!\d[.,])|(?<=\bx)|(?<=\bage)|(?<=\baged))(?:{_NUMBER.pattern}|(?P<bare>{_NORMAL}))"
+)
 _BRACKETED_SYMBOL = r"(?: ?[(\[][<>=≤≥/ ]{1,4}[)\]])?"
 _OPERATOR = re.compile(
     rf"(?:(?<![a-z])|(?![a-z]))(?:{_BEFORE.groups}){_BRACKETED_SYMBOL}"
@@ -42,9 +44,11 @@ _UNIT = re.compile(rf"[ -]{{0,2}}(?:{_UNITS.groups})(?![a-z\d/])")
 _UNIT_AGAIN = re.compile(r" ?[(\[][^()\[\]<>≤≥]{1,20}[)\]]")
 _OF_AGE = re.compile(r"[ -]?(?:of age|old|in age)\b")
 _TRAILING = re.compile(rf",? ?(?:{_AFTER.groups})")
-_RANGE = re.compile(r" {0,2}(?:-{1,2}|(?:up )?to|through|(?P<and>and|&)) {0,2}(?P<strict><(?!=) ?|less than |under )?")
+_RANGE = re.compile(
+    r" {0,2}(?:-to-|-{1,2}|(?:up )?to|through|(?P<and>and|&)) {0,2}(?P<strict><(?!=) ?|less than |under )?"
+)
 _BETWEEN = re.compile(r"between(?: the)?(?: ages?)?(?: of)?:? $")
-_GRADES = re.compile(r"[0-4](?:(?:,? (?:or|and) |, ?| ?/ ?)[0-5]){1,4}(?![\d%]|\.\d)")
+_GRADES = re.compile(r"[0-4](?:(?:,? ?(?:or|and) ?| ?, ?| ?/ ?)[0-5]){1,4}(?![\d%]|\.\d)")
 _LOOK_BACK = 60
 
 

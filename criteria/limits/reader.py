@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from criteria.limits.limit import Limit
 from criteria.limits.quantities import Bound, Quantity, find_quantities, simplify
@@ -20,13 +20,18 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CLAUSE_END = re.compile(r"[;\n]|(?<!\b[a-z])\. ")
 _JOINED = re.compile(r"[\s,/&()\[\]]*(?:(?:and|or|and/or|serum|total|levels?)\b[\s,/()\[\]]*)*")
 _CONTINUES = re.compile(r"[\s,()\[\]]*(?:(?:and|or|but|to|and/or)\b[\s,(]*)?")
-_PERSON = re.compile(rf"(?:^\W*|\b{WORDING['people']}[\s,:(]*(?:(?:who|must|should|are|is|be|of)\s)*)(?:(?:between|from) )?$")
+_PERSON = re.compile(
+    rf"(?:^\W*|\b{WORDING['people']}[\s,:(]*(?:(?:who|must|should|are|is|be|of)\s)*)(?:(?:between|from) )?$"
+)
 _ENDS_PHRASE = re.compile(
     r"\s*(?:$|[,;:()\[\]]|\.(?!\d)|(?:and|or|at|with|who|inclusive|in|on|for|by|as|if|but|to|are|is|will|within|"
-    r"during|unless|without|using|according|based|when|measured|calculated|obtained|prior|before|despite)\b)|\s*\n"
+    r"during|unless|without|using|according|based|when|measured|calculated|obtained|prior|before|despite|eastern|ecog|who|zubrod)\b)|\s*\n"
 )
+_GRADE = re.compile(r"\bgrades?\b")
+_COUNTED_FROM = re.compile(r" (?:of|beyond|after|since|from)\b")
 _NOT_AN_AGE = re.compile(r"gestation|pregnan\w+ of|menstrual")
 _NEGATION = re.compile(WORDING["negation"])
+_CONDITION = re.compile(WORDING["condition"])
 _EXCEPTION = re.compile(WORDING["exception"])
 _PERFORMANCE = ("ecog", "karnofsky")
 _REACH = 120
@@ -57,15 +62,20 @@ def read_limits(text: str) -> list[Limit]:
         subject = _subject_of(plain, quantity, subjects[index - 1] if index else None, previous)
         if subject is None and _is_age(quantity, before, after):
             subject = _Subject(("age",), quantity.start, quantity.start)
-        negated = _is_negated(before)
         if subject:
-            limits += _limits(subject, quantity.bounds, quantity.end, negated)
+            if (
+                previous
+                and previous.start == subject.start
+                and "(" not in plain[previous.end : quantity.start]
+            ):
+                _share_unit(limits, subject, quantity.unit)
+            limits += _limits(subject, quantity.bounds, quantity.end, before)
             previous = _Subject(subject.keys, subject.start, quantity.end)
         elif index < len(subjects) and (bound := _mirrored(plain, quantity, subjects[index])):
             named = _Subject(subjects[index].keys, quantity.start, quantity.end)
-            limits += _limits(named, (bound,), subjects[index].end, negated)
+            limits += _limits(named, (bound,), subjects[index].end, before)
         elif window := read_window(quantity, before, after):
-            limits += _limits(_Subject((window[0],), quantity.start, 0), (window[1],), quantity.end, negated)
+            limits += _limits(_Subject((window[0],), quantity.start, 0), (window[1],), quantity.end, before)
     return limits
 
 
@@ -78,7 +88,9 @@ def entry_limits(text: str, side: str) -> list[Limit]:
     for written in read_limits(text):
         limit = written.for_entry(side)
         shuts_out_a_band = written.ranged and limit.operator != written.operator
-        if limit.standard is not None and (limit.is_lower or limit.is_upper) and not shuts_out_a_band:
+        if limit.standard is None or limit.conditional or shuts_out_a_band:
+            continue
+        if limit.is_lower or limit.is_upper:
             first.setdefault((limit.measure, limit.is_lower), limit)
     return list(first.values())
 
@@ -95,24 +107,30 @@ def _find_subjects(text: str) -> list[_Subject]:
     return subjects
 
 
-def _subject_of(text: str, quantity: Quantity, named: _Subject | None, previous: _Subject | None) -> _Subject | None:
+def _subject_of(
+    text: str, quantity: Quantity, named: _Subject | None, previous: _Subject | None
+) -> _Subject | None:
     """The measures just named, or else those of the limit that this one continues ("≥ 18 and ≤ 75")."""
     if previous and (named is None or named.end <= previous.end):
         near = quantity.start - previous.end < 20
         linked = near and _CONTINUES.fullmatch(text, previous.end, quantity.start)
         subject = previous if linked and quantity.bounds[0].operator != "=" else None
     else:
-        subject = named if named and _only_filler(text, named.end, quantity.start) else None
+        subject = named if named and _only_filler(text, named, quantity.start) else None
     if subject is None or not (quantity.unit or quantity.of_age or _ENDS_PHRASE.match(text, quantity.end)):
+        return None
+    if "age" in subject.keys and not quantity.of_age and _COUNTED_FROM.match(text, quantity.end):
         return None
     keys = tuple(key for key in subject.keys if _fits(key, quantity))
     return _Subject(keys, subject.start, subject.end) if keys else None
 
 
-def _only_filler(text: str, start: int, end: int) -> bool:
-    if end - start > _REACH:
+def _only_filler(text: str, named: _Subject, end: int) -> bool:
+    if end - named.end > _REACH:
         return False
-    gap = _ASIDE.sub(" ", text[start:end])
+    gap = _ASIDE.sub(" ", text[named.end : end])
+    if "ecog" in named.keys:  # Elsewhere a grade is a toxicity grade, not the measure's value.
+        gap = _GRADE.sub(" ", gap)
     words = re.findall(r"[^\W_]+", gap.replace("between", ""))
     return _FILLER.issuperset(words) and not _CLAUSE_END.search(gap) and words[-1:] not in (["and"], ["or"])
 
@@ -126,6 +144,15 @@ def _fits(key: str, quantity: Quantity) -> bool:
     if not all(measure.accepts(bound.unit) for bound in quantity.bounds):
         return False
     return measure.needs_unit or measure.standardise(quantity.bounds[-1].value, quantity.unit)[0] is not None
+
+
+def _share_unit(limits: list[Limit], subject: _Subject, unit: str) -> None:
+    """In "≥ 18 and ≤ 75 years" the last unit serves both bounds."""
+    for index in range(max(0, len(limits) - len(subject.keys)), len(limits)):
+        limit = limits[index]
+        if not limit.unit and limit.measure in subject.keys:
+            standard, standard_unit = MEASURES[limit.measure].standardise(limit.value, unit)
+            limits[index] = replace(limit, unit=unit, standard=standard, standard_unit=standard_unit)
 
 
 def _is_age(quantity: Quantity, before: str, after: str) -> bool:
@@ -160,11 +187,29 @@ def _is_negated(before: str) -> bool:
     return bool(_NEGATION.search(re.split(r"\b(?:and|but|with)\b(?=[^,]{0,25}$)", scope)[-1]))
 
 
-def _limits(subject: _Subject, bounds: tuple[Bound, ...], end: int, negated: bool) -> Iterator[Limit]:
+def _limits(subject: _Subject, bounds: tuple[Bound, ...], end: int, before: str) -> Iterator[Limit]:
+    negated = _is_negated(before[-25:] if subject.keys == ("age",) else before)
+    conditional = bool(_CONDITION.search(_ASIDE.sub(" ", before)))
     for key in subject.keys:
         measure = MEASURES[key]
         bottom, top = measure.scale or (0, None)
-        kept = [b for b in bounds if len(bounds) == 1 or (b.operator, b.value) not in ((">=", bottom), ("<=", top))]
+        kept = [
+            b
+            for b in bounds
+            if len(bounds) == 1 or (b.operator, b.value) not in ((">=", bottom), ("<=", top))
+        ]
         for bound in kept:
             standard, unit = measure.standardise(bound.value, bound.unit)
-            yield Limit(key, bound.operator, bound.value, bound.unit, subject.start, end, standard, unit, negated, len(kept) > 1)
+            yield Limit(
+                key,
+                bound.operator,
+                bound.value,
+                bound.unit,
+                subject.start,
+                end,
+                standard,
+                unit,
+                negated,
+                len(kept) > 1,
+                conditional,
+            )

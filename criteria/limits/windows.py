@@ -15,6 +15,7 @@ _SINCE = re.compile(
     r"(?: \([^()]{1,60}\))? (?:(?:must |should )?(?:have |has )?(?:elapsed|passed)|since|prior|before|after|from"
     r"|post|following|ago|earlier|previously|wash-?\s?out)\b"
 )
+_EVENT_FOLLOWS = re.compile(r"[^,;]{0,40}\b(?:since|after|from|following|wash-? ?out)\b")
 _DURATION = re.compile(r"\b(?:for|stable|duration|lasting)\b[^,;.]{0,25}$")
 _WASHOUT_OF = re.compile(r"wash-? ?out(?: period| time)?(?: of| is)? $")
 _TREATMENT = re.compile(WORDING["treatment"])
@@ -37,5 +38,6 @@ def read_window(quantity: Quantity, before: str, after: str) -> tuple[str, Bound
     elif not quantity.within and not _WASHOUT_OF.search(before):
         if not _SINCE.match(after) or _DURATION.search(before):
             return None
-    clause = _OWN_START.sub(" ", f"{before} {after}")
+    event_follows = len(before) < 25 or _EVENT_FOLLOWS.match(after)
+    clause = _OWN_START.sub(" ", f"{before[-120:]} {after[:80] if event_follows else ''}")
     return ("washout" if _TREATMENT.search(clause) and not _TEST.search(clause) else "window"), bound
