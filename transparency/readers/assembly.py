@@ -1,0 +1,144 @@
+"""From any reader's blocks to the one shape of document that the model was trained on."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from transparency.document import TITLE_SECTION, Box, Document, Sentence
+from transparency.readers import limits, wording
+from transparency.readers.blocks import Block, Place
+from transparency.readers.captions import mark_captions, move_captions
+from transparency.readers.front_matter import trim_front_matter
+from transparency.readers.outline import assign_levels
+from trialdesign.errors import UserError
+from trialdesign.text.sentences import split_sentences
+
+LONGEST_SENTENCE = 1500
+DEEPEST_SECTION = 8
+FOOTNOTES = "Footnotes"
+_CITATION = re.compile(r"\b(?:19|20)\d\d\b|\bet al\b|https?://|\bdoi\b|^\[?\d{1,3}[.\]]")
+_ITEM = re.compile(r"(?<!\S)(?:\(?([a-z]{1,4})|(\d{1,2}))\)(?= )")
+_SERIES = (
+    list("abcdefghijklmnopqrst"),
+    "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv".split(),
+    [str(number) for number in range(1, 30)],
+)
+
+
+def assemble(blocks: list[Block], file: str, notes: Sequence[str] = ()) -> Document:
+    blocks = [block for block in blocks if _has_words(block.text) or block.level]
+    if sum(len(block.text) for block in blocks) > limits.MAX_CHARACTERS or len(blocks) > limits.MAX_SENTENCES:
+        raise limits.too_long()
+    mark_captions(blocks)
+    blocks = trim_front_matter(list(_without_contents(blocks)))
+    assign_levels(blocks)
+    blocks = _footnotes_last(move_captions(list(_without_references(blocks))))
+    sentences = tuple(_sentences(blocks, file))
+    if not sentences:
+        raise UserError("This file holds no text to check.")
+    if len(sentences) > limits.MAX_SENTENCES:
+        raise limits.too_long()
+    title = " ".join(sentence.text for sentence in sentences if sentence.role == "title")
+    return Document(title, sentences, tuple(notes))
+
+
+def _has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def _without_contents(blocks: list[Block]) -> Iterator[Block]:
+    inside = False
+    for block in blocks:
+        if wording.is_named(block.text, wording.CONTENTS) and block.role == "heading":
+            inside = True
+        elif not (inside and block.text[-1:].isdigit() and len(block.text) < 250):
+            inside = False
+            yield block
+
+
+def _without_references(blocks: list[Block]) -> Iterator[Block]:
+    """Leave out the reference list, but not the legends, statements and appendices that follow it."""
+    references: Block | None = None
+    for block in blocks:
+        if block.role == "heading":
+            if wording.is_named(block.text, wording.REFERENCES):
+                references = block
+            elif references and not _CITATION.search(block.text) or wording.is_usual_heading(block.text):
+                references = None
+        if not references or block.role in ("caption", "footnote"):
+            yield block
+        elif wording.STATEMENT.search(block.text[:40]) and not _CITATION.search(block.text[:200]):
+            if wording.reads_as_prose(block.text) or ":" in block.text[:40]:
+                yield Block(block.text, "footnote", places=block.places)
+
+
+def _footnotes_last(blocks: list[Block]) -> list[Block]:
+    footnotes = [block for block in blocks if block.role == "footnote"]
+    body = [block for block in blocks if block.role != "footnote"]
+    last_heading = next((block.text for block in reversed(body) if block.role == "heading"), "")
+    if footnotes and last_heading != FOOTNOTES:
+        body.append(Block(FOOTNOTES, "heading", level=1))
+    return body + footnotes
+
+
+def _sentences(blocks: list[Block], file: str) -> Iterator[Sentence]:
+    parents: list[Block] = []
+    for paragraph, block in enumerate(blocks):
+        role = block.role
+        if role == "heading":
+            parents = [parent for parent in parents if parent.level < block.level][: DEEPEST_SECTION - 1]
+            if not _has_words(block.text):
+                continue
+            parents.append(block)
+        section = TITLE_SECTION if role == "title" else tuple(parent.text for parent in parents)
+        if role == "text" and section == (FOOTNOTES,):
+            role = "footnote"
+        spans = [(0, len(block.text))] if role in ("title", "heading") else _spans(block.text)
+        places = iter(block.places)
+        place = next(places, None)
+        for start, end in spans:
+            own = []
+            while place and place.start < end:
+                own.append(place)
+                place = next(places, None)
+            boxes = _line_boxes(own)
+            page = boxes[0].page if boxes else None
+            yield Sentence(block.text[start:end], section, role, paragraph, page, boxes, file)
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """The sentences, with any endless one cut so that the model reads all of it."""
+    for start, end in (item for span in split_sentences(text) for item in _list_items(text, *span)):
+        while end - start > LONGEST_SENTENCE:
+            limit = start + LONGEST_SENTENCE
+            cut = text.rfind("; ", start + 200, limit) + 1 or text.rfind(" ", start + 200, limit)
+            cut = cut if cut > 0 else limit
+            yield start, cut
+            start = cut + (text[cut] == " ")
+        yield start, end
+
+
+def _list_items(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Cut "either (a) this or (b) that" before each item, as the training corpus does."""
+    markers = list(_ITEM.finditer(text, start, end))
+    if len(markers) < 2:
+        return [(start, end)]
+    cuts: list[int] = []
+    for series in _SERIES:
+        run = []
+        for marker in markers:
+            if series[len(run) : len(run) + 1] == [marker[1] or marker[2]]:
+                run.append(marker.start())
+        cuts = max(cuts, run, key=len)
+    edges = sorted({start, *cuts}) if len(cuts) > 1 else [start]
+    return list(zip(edges, [*(edge - 1 for edge in edges[1:]), end], strict=True))
+
+
+def _line_boxes(places: list[Place]) -> tuple[Box, ...]:
+    """One box for each line's words, which share their top and bottom."""
+    boxes = []
+    for (page, top, bottom), words in groupby((p.box for p in places), lambda b: (b.page, b.top, b.bottom)):
+        sides = [side for word in words for side in (word.left, word.right)]
+        edges = (min(sides), top, max(sides), bottom)
+        boxes.append(Box(page, *(round(min(max(edge, 0), 1), 4) for edge in edges)))
+    return tuple(boxes)

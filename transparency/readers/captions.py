@@ -1,0 +1,62 @@
+"""Captions of tables and figures, which belong with the prose that cites them."""
+
+import re
+from collections import defaultdict
+
+from transparency.readers import wording
+from transparency.readers.blocks import Block, Place
+
+
+def mark_captions(blocks: list[Block]) -> None:
+    """Know a caption by its label, also when set as a heading, and join a bare label to its title."""
+    kept: list[Block] = []
+    for block in blocks:
+        if block.role in ("text", "heading") and wording.CAPTION.match(block.text):
+            block.role = "caption"
+        elif kept and kept[-1].role == "caption" and wording.CAPTION.fullmatch(kept[-1].text):
+            if not (block.role == "heading" and block.level) and not wording.CAPTION.match(block.text):
+                label = kept[-1]
+                shift = len(label.text) + 1
+                label.text += " " + block.text
+                label.places += [Place(start + shift, end + shift, box) for start, end, box in block.places]
+                continue
+        kept.append(block)
+    blocks[:] = kept
+
+
+def move_captions(blocks: list[Block]) -> list[Block]:
+    """Put a caption that stands in a section which never cites it after the paragraph that first does.
+
+    Typesetters float tables to any page, and authors collect them after the references.
+    """
+    first_mention: dict[tuple[str, str], int] = {}
+    cited_in = set()
+    captions = []
+    section = 0
+    for index, block in enumerate(blocks):
+        section += block.role == "heading"
+        if block.role == "text":
+            for mention in wording.MENTION.finditer(block.text):
+                first_mention.setdefault(_key(mention), index)
+                cited_in.add((_key(mention), section))
+        elif block.role == "caption" and (label := wording.MENTION.match(block.text)):
+            if label["number"].startswith("S"):  # Supplements stay in their own list.
+                continue
+            captions.append((index, _key(label), section))
+    target = {
+        index: first_mention[key]
+        for index, key, section in captions
+        if key in first_mention and (key, section) not in cited_in
+    }
+    following = defaultdict(list)
+    for index, block in enumerate(blocks):
+        following[target.get(index, index)].append(block)
+    return [
+        block
+        for index in sorted(following)
+        for block in sorted(following[index], key=lambda block: block.role == "caption")
+    ]
+
+
+def _key(mention: re.Match[str]) -> tuple[str, str]:
+    return mention["kind"][0].lower(), mention["number"]

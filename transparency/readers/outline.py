@@ -1,0 +1,85 @@
+"""The depth of each heading, for files that only show it by numbers and type."""
+
+from collections import Counter
+
+from transparency.readers import wording
+from transparency.readers.blocks import Block, Look
+
+
+def assign_levels(blocks: list[Block]) -> None:
+    """Give a level to each heading that has none."""
+    headings = [block for block in blocks if block.role == "heading" and block.text]
+    abstract_parts = _abstract_parts(headings)
+    body = [heading for heading in headings if id(heading) not in abstract_parts]
+    main = [heading for heading in body if wording.is_named(heading.text, wording.MAIN_SECTION)]
+    top_look = max(Counter(heading.look for heading in main).items(), key=_rank_and_count, default=(None,))[0]
+    # Where every heading looks the same, only its name or number can put it on top.
+    looks_differ = sum(heading.look != top_look for heading in body) > len(body) / 5
+    top_level = min((heading.level for heading in headings if heading.level), default=1)
+    numbered = not main or any(wording.NUMBERING.match(heading.text) for heading in main)
+    parents: list[Block] = []
+    for heading in headings:
+        number = wording.NUMBERING.match(heading.text)
+        if heading.level:
+            pass
+        elif id(heading) in abstract_parts:
+            heading.level = parents[0].level + 1
+        elif number and number[1] and (numbered or "." in number[1]):
+            heading.level = top_level + number[1].removesuffix(".0").count(".")
+        elif (looks_differ and heading.look == top_look) or _is_top_by_name(heading, top_look, parents):
+            heading.level = top_level
+        else:
+            heading.level = _level_under(parents, heading.look, top_look) or top_level
+        parents = [parent for parent in parents if parent.level < heading.level] + [heading]
+
+
+def _rank(look: Look) -> tuple[bool, float, bool, bool]:
+    return not look.run_in, look.size, look.capitals, look.bold
+
+
+def _rank_and_count(entry: tuple[Look, int]) -> tuple[object, ...]:
+    return entry[1] > 1, _rank(entry[0]), entry[1]
+
+
+def _is_top_by_name(heading: Block, top_look: Look | None, parents: list[Block]) -> bool:
+    if wording.is_named(heading.text, wording.MAIN_SECTION):
+        return top_look is None or _rank(heading.look) >= _rank(top_look)
+    if wording.is_named(heading.text, wording.ABSTRACT):
+        return not parents or heading.text.lower().startswith("abstract")
+    if not wording.is_usual_heading(heading.text):
+        return False
+    # "Funding" may be a part of the methods, or of the declarations.
+    under = wording.name_of(parents[0].text).lower() if parents else ""
+    return wording.is_named(heading.text, wording.REFERENCES) or not any(
+        word in under for word in ("method", "declarations")
+    )
+
+
+def _level_under(parents: list[Block], look: Look, top_look: Look | None) -> int:
+    """Beside an open heading that looks the same, or else under the last one that is no smaller."""
+    for depth, parent in reversed(list(enumerate(parents))):
+        if parent.look == look and not (depth == 0 and look == top_look):
+            return parent.level
+    for parent in reversed(parents):
+        if _rank(parent.look) >= _rank(look) or wording.is_named(parent.text, wording.MAIN_SECTION):
+            return parent.level + 1
+    return 0
+
+
+def _abstract_parts(headings: list[Block]) -> set[int]:
+    """A structured abstract's headings, which share their names with the body's."""
+    if not headings or not wording.is_named(headings[0].text, wording.ABSTRACT):
+        return set()
+    parts: dict[str, int] = {}
+    for heading in headings[1:]:
+        name = wording.name_of(heading.text).lower()
+        opens_body = bool(parts) and wording.OPENING.fullmatch(name)
+        if name in parts or opens_body or not wording.ABSTRACT_PART.fullmatch(name):
+            break
+        parts[name] = id(heading)
+    # Without a second run of main headings, these were the body's own.
+    later = headings[1 + len(parts) :]
+    has_body = any(wording.is_named(heading.text, wording.OPENING) for heading in later) or any(
+        wording.name_of(heading.text).lower() in parts for heading in later
+    )
+    return set(parts.values()) if has_body else set()
