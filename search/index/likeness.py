@@ -1,0 +1,55 @@
+"""Trials that are about the same thing as a text."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Collection
+
+from tantivy import Occur, Query, Searcher
+
+from search.index import store
+from search.index.queries import Compiler
+from search.index.schema import SCHEMA
+from search.index.writing import ensure_current
+from search.models import Trial
+from search.query.syntax import Concept
+from search.query.tokens import terms
+
+FIELDS = ("title", "condition", "intervention", "keyword", "summary")
+TELLING_TERMS = 25
+MAX_CHARACTERS = 20_000
+
+
+def similar(text: str, limit: int, exclude: Collection[str] = ()) -> list[tuple[str, float]]:
+    """Ids with their scores, best first. A word that the text repeats counts for more."""
+    ensure_current(wait=store.published() is None)
+    searcher = store.searcher()
+    hits = searcher.search(likeness(searcher, text, exclude), limit).hits if limit > 0 else []
+    return [(searcher.doc(address)["id"][0], score) for score, address in hits]
+
+
+def subject(trial: Trial) -> str:
+    """What a trial is about, with its conditions and interventions repeated for weight."""
+    return " ".join(
+        [trial.title, trial.official_title, trial.summary, *3 * trial.conditions, *2 * trial.interventions]
+    )
+
+
+def likeness(searcher: Searcher, text: str, exclude: Collection[str]) -> Query:
+    """A query for the text's most telling terms: frequent in it, and rare in the library."""
+    compiler = Compiler(searcher)
+    counts = Counter(term for term in terms(text[:MAX_CHARACTERS]) if not term[0].isdigit())
+    emphasis = {
+        term: 1 + math.log(count) for term, count in counts.items() if compiler.in_use((term,), FIELDS)
+    }
+    telling = heapq.nlargest(
+        TELLING_TERMS, emphasis, key=lambda t: emphasis[t] ** 2 * compiler.rarity((t,), FIELDS)
+    )
+    clauses = [
+        (
+            Occur.Should,
+            Query.boost_query(compiler.query(Concept(((term,),), FIELDS), ranked=True), emphasis[term]),
+        )
+        for term in telling
+    ]
+    return Query.boolean_query([*clauses, (Occur.MustNot, Query.term_set_query(SCHEMA, "id", list(exclude)))])

@@ -1,0 +1,120 @@
+"""A query's tree as Tantivy queries: which trials match, and how they rank.
+
+Tantivy weighs a word by its rarity in each field apart. "Cancer" is rare among interventions, so a trial that
+has it there would beat one that has it as its condition. Here a concept has one weight, from its commonest
+name in the field where that is commonest, and each field's score is rescaled to it.
+"""
+
+import math
+from functools import cache
+
+from tantivy import Occur, Query, Searcher
+
+from search.index.schema import SCHEMA, WEIGHTS
+from search.query.syntax import And, Concept, Fields, Node, Not, Or, Starting, Terms, TrialIds
+from search.query.tokens import stem
+
+OTHER_FIELDS = 0.5
+"""What a match in each further field adds, beside the best field's."""
+SCATTERED = 0.5
+"""What a name's words are worth when they do not stand together."""
+PHRASE_BONUS = 0.5
+BONUS_FIELDS = ("title", "condition", "intervention", "inclusion", "exclusion")
+
+
+class Compiler:
+    def __init__(self, searcher: Searcher) -> None:
+        self._searcher = searcher
+        self._frequency = cache(searcher.doc_freq)
+
+    def in_use(self, name: Terms, fields: Fields) -> bool:
+        present = [field for field in fields if self._may_hold(field, name)]
+        if len(name) == 1 or not present:
+            return bool(present)
+        return any(self._searcher.search(_name(field, name), 1, count=False).hits for field in present)
+
+    def rarity(self, name: Terms, fields: Fields) -> float:
+        """BM25's inverse document frequency, which for a phrase is the sum of its terms'."""
+        trials = self._searcher.num_docs
+        counts = (min(trials, max(self._frequency(field, term) for field in fields)) for term in name)
+        return sum(math.log(1 + (trials - count + 0.5) / (count + 0.5)) for count in counts)
+
+    def query(self, node: Node | None, *, ranked: bool) -> Query:
+        """Ranked or not, the same trials match. Without ranking, the query is cheaper."""
+        match node:
+            case None:
+                return Query.all_query()
+            case Concept():
+                return self._concept(node, node.fields, ranked)
+            case Starting():
+                return _best([self._starting(node.letters, field) for field in node.fields], OTHER_FIELDS)
+            case TrialIds(ids):
+                return Query.term_set_query(SCHEMA, "id", ids)
+            case Or(parts):
+                return Query.boolean_query(
+                    [(Occur.Should, self.query(part, ranked=ranked)) for part in parts]
+                )
+            case And(parts, bonus):
+                return self._all(parts, bonus if ranked else (), ranked)
+            case Not():
+                return self._all((node,), (), ranked)
+        raise TypeError(f"{type(node).__name__} must be expanded first")
+
+    def _all(self, parts: tuple[Node, ...], bonus: tuple[Concept, ...], ranked: bool) -> Query:
+        clauses = [
+            (Occur.MustNot, self.query(part.part, ranked=False))
+            if isinstance(part, Not)
+            else (Occur.Must, self.query(part, ranked=ranked))
+            for part in parts
+        ]
+        if all(isinstance(part, Not) for part in parts):
+            clauses.append((Occur.Must, Query.all_query()))  # alone, a negation would match nothing
+        for phrase in bonus:
+            fields = tuple(field for field in phrase.fields if field in BONUS_FIELDS)
+            clauses.append(
+                (Occur.Should, Query.boost_query(self._concept(phrase, fields, True), PHRASE_BONUS))
+            )
+        return Query.boolean_query(clauses)
+
+    def _concept(self, concept: Concept, fields: Fields, ranked: bool) -> Query:
+        weight = min(self.rarity(name, concept.fields) for name in concept.names)
+        # A name's scattered words match wherever the name itself does.
+        names = concept.names[1:] if concept.scattered and not ranked else concept.names
+        in_fields = [
+            _best(
+                [
+                    Query.boost_query(
+                        _name(field, name), WEIGHTS[field] * weight / self.rarity(name, (field,))
+                    )
+                    for name in names
+                    if self._may_hold(field, name)
+                ]
+            )
+            for field in fields
+        ]
+        query = _best(in_fields, OTHER_FIELDS)
+        if concept.scattered is None:
+            return query
+        share = SCATTERED * weight / self.rarity(concept.names[0], concept.fields)
+        return _best([query, Query.boost_query(self.query(concept.scattered, ranked=ranked), share)])
+
+    def _starting(self, letters: str, field: str) -> Query:
+        # The index holds stems, and a stem can be shorter than what was typed: "diabete*" needs "diabet".
+        return Query.boost_query(
+            Query.regex_query(SCHEMA, field, f"{letters}.*|{stem(letters)}"), WEIGHTS[field]
+        )
+
+    def _may_hold(self, field: str, name: Terms) -> bool:
+        return all(self._frequency(field, term) for term in name)
+
+
+def _name(field: str, name: Terms) -> Query:
+    if len(name) == 1:
+        return Query.term_query(SCHEMA, field, name[0], index_option="freq")
+    return Query.phrase_query(SCHEMA, field, list(name))
+
+
+def _best(queries: list[Query], share_of_others: float = 0.0) -> Query:
+    if len(queries) <= 1:
+        return queries[0] if queries else Query.empty_query()
+    return Query.disjunction_max_query(queries, share_of_others)

@@ -1,0 +1,111 @@
+"""What the index holds of a trial."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tantivy import Document, SchemaBuilder
+
+from search.index.facets import FACETS, age_groups, column
+from search.query.synonyms import condition_name
+from search.query.tokens import BREAK, normalise
+from search.query.vocabulary import DIGEST
+
+VERSION = f"1-{DIGEST}"
+"""Raise the number with any change to this file or to the tokeniser. Other versions are rebuilt."""
+
+WEIGHTS = {
+    "title": 3.0,
+    "condition": 3.0,
+    "intervention": 2.0,
+    "keyword": 1.0,
+    "summary": 1.0,
+    "outcome": 0.6,
+    "sponsor": 1.0,
+    "inclusion": 1.0,
+    "exclusion": 1.0,
+}
+
+TEXT_COLUMNS = (
+    *(
+        "title",
+        "official_title",
+        "acronym",
+        "conditions",
+        "interventions",
+        "keywords",
+        "mesh_terms",
+        "summary",
+    ),
+    *("primary_outcomes", "secondary_outcomes", "sponsor", "inclusion", "exclusion"),
+)
+COLUMNS = (
+    *TEXT_COLUMNS,
+    *("id", "status", "phases", "study_type", "sex", "min_age_years", "max_age_years", "year", "countries"),
+    *("gender_groups", "start_date", "first_submitted", "last_updated", "enrollment"),
+)
+
+Row = Mapping[str, Any]
+"""A trial's COLUMNS."""
+
+
+def _schema() -> SchemaBuilder:
+    builder = SchemaBuilder()
+    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    for field in WEIGHTS:
+        builder.add_text_field(field, tokenizer_name="whitespace")  # `normalise` has made the terms
+    for facet in FACETS:
+        builder.add_text_field(column(facet.name), fast=True, tokenizer_name="raw", index_option="basic")
+    for field in ("started", "updated", "enrollment"):
+        builder.add_integer_field(field, fast=True)
+    return builder
+
+
+SCHEMA = _schema().build()
+
+
+def texts(row: Row) -> dict[str, list[str]]:
+    """The passages of each text field."""
+    outcomes = row["primary_outcomes"] + row["secondary_outcomes"]
+    return {
+        "title": [row["title"], row["official_title"], row["acronym"]],
+        "condition": row["conditions"],
+        "intervention": row["interventions"],
+        "keyword": row["keywords"] + row["mesh_terms"],
+        "summary": [row["summary"]],
+        "outcome": [outcome.get(part) or "" for outcome in outcomes for part in ("measure", "description")],
+        "sponsor": [row["sponsor"]],
+        "inclusion": [criterion["text"] for criterion in row["inclusion"]],
+        "exclusion": [criterion["text"] for criterion in row["exclusion"]],
+    }
+
+
+def facet_values(row: Row) -> dict[str, list[str]]:
+    values = {
+        "status": [row["status"]],
+        "phase": row["phases"],
+        "type": [row["study_type"]],
+        "condition": [condition_name(condition) for condition in row["conditions"]],
+        "age": age_groups(row["min_age_years"], row["max_age_years"]),
+        "sex": [row["sex"]],
+        "year": [str(row["year"] or "")],
+        "country": row["countries"],
+        **{group: [status] for group, status in row["gender_groups"].items()},
+    }
+    # Tantivy would count a value twice if a trial had it twice.
+    return {name: [value for value in dict.fromkeys(listed) if value] for name, listed in values.items()}
+
+
+def document(row: Row) -> Document:
+    fields: dict[str, Any] = {column(name): values for name, values in facet_values(row).items()}
+    fields["id"] = row["id"]
+    for field, passages in texts(row).items():
+        fields[field] = normalise(f" {BREAK} ".join(passages))
+    for field, day in (
+        ("started", row["start_date"] or row["first_submitted"]),
+        ("updated", row["last_updated"]),
+    ):
+        if day:
+            fields[field] = day.toordinal()
+    if row["enrollment"] is not None:
+        fields["enrollment"] = row["enrollment"]
+    return Document.from_dict(fields, SCHEMA)

@@ -1,0 +1,75 @@
+"""Where the index lies, what it was built from, and each process's open copy of it."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+from tantivy import Index, Searcher
+
+from search.index.schema import VERSION
+from search.library.state import LibraryState
+from trialdesign import storage
+from trialdesign.errors import UserError
+
+
+class IndexMissing(UserError):
+    def __init__(self) -> None:
+        super().__init__("The search index is not built yet. Try again when its job has finished.")
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Written after each commit. If the writer dies in between, the next one repeats its work."""
+
+    version: str
+    library: str
+    examples: bool
+    revision: int
+
+    @classmethod
+    def of(cls, state: LibraryState) -> "Stamp":
+        return cls(VERSION, state.key, state.examples, state.revision)
+
+    def leads_to(self, later: "Stamp") -> bool:
+        """Whether indexing the trials changed since this stamp is enough to reach that one."""
+        same = (self.version, self.library, self.examples) == (later.version, later.library, later.examples)
+        return same and self.revision <= later.revision
+
+    def write(self, directory: Path) -> None:
+        draft = directory / "stamp.next"
+        draft.write_text(json.dumps(asdict(self)))
+        draft.replace(directory / "stamp.json")
+
+
+def folder() -> Path:
+    return settings.DATA_DIR / "index"
+
+
+def published() -> tuple[Path, Stamp] | None:
+    """The current index, unless it is missing, damaged or of another version."""
+    directory = storage.current(folder())
+    if directory is None:
+        return None
+    try:
+        stamp = Stamp(**json.loads((directory / "stamp.json").read_bytes()))
+        _open(directory, stamp)
+    except (OSError, ValueError, TypeError):
+        return None
+    return (directory, stamp) if stamp.version == VERSION else None
+
+
+def searcher() -> Searcher:
+    """A view of the last finished commit, which no writer changes or holds up."""
+    found = published()
+    if found is None:
+        raise IndexMissing
+    return _open(*found)
+
+
+@lru_cache(maxsize=1)
+def _open(directory: Path, stamp: Stamp) -> Searcher:
+    index = Index.open(str(directory))
+    index.config_reader("manual")
+    return index.searcher()

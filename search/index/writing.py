@@ -1,0 +1,103 @@
+"""Bring the index up to the database, which is the truth. Writers in any number of processes take turns."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.db.models import QuerySet
+from filelock import AcquireReturnProxy, FileLock, Timeout
+from tantivy import Index
+
+from search.index import store
+from search.index.schema import COLUMNS, SCHEMA, Row, document
+from search.index.store import Stamp
+from search.library.state import library_state
+from search.models import Trial
+from trialdesign import storage
+from trialdesign.errors import DISK_FULL, UserError, is_disk_full
+from trialdesign.progress import Progress, silent
+
+STAGE = "Indexing trials"
+HEAP_BYTES = 150_000_000
+WHILE_A_PAGE_WAITS = 200
+"""The most trials that are indexed without a job."""
+
+
+def is_stale() -> bool:
+    found = store.published()
+    return found is None or found[1] != Stamp.of(library_state())
+
+
+def ensure_current(progress: Progress = silent, *, wait: bool = True) -> bool:
+    """Index what changed since the last commit, or everything if that will not do. Cheap if nothing did.
+
+    A page passes `wait=False`, and gets False at once if another writer is at work or there is much to do.
+    """
+    if not is_stale():
+        return True
+    try:
+        with _turn(wait):
+            wanted, found = Stamp.of(library_state()), store.published()
+            directory, trials = None, Trial.objects.active()
+            if found and found[1].leads_to(wanted):
+                directory, trials = found[0], trials.filter(revision__gt=found[1].revision)
+            if not wait and trials.values("revision")[WHILE_A_PAGE_WAITS:].exists():
+                return False
+            _write(directory, trials, wanted, progress)
+    except Timeout:
+        return False
+    return True
+
+
+def ensure_usable(progress: Progress = silent) -> None:
+    """For a reader outside a page: catch up, but do not queue behind a writer while an index can answer."""
+    try:
+        with _turn(wait=store.published() is None):
+            ensure_current(progress)
+    except Timeout:
+        pass
+
+
+def rebuild(progress: Progress = silent) -> int:
+    """Build a new index beside the old, which answers until the swap. Gives the number of trials."""
+    with _turn(wait=True):
+        _write(None, Trial.objects.active(), Stamp.of(library_state()), progress)
+    return store.searcher().num_docs
+
+
+def _turn(wait: bool) -> AcquireReturnProxy:
+    """The writers' lock, which the thread that holds it may take again."""
+    store.folder().mkdir(parents=True, exist_ok=True)
+    return FileLock(store.folder() / "writer.lock", is_singleton=True).acquire(blocking=wait)
+
+
+def _write(directory: Path | None, trials: QuerySet[Trial], stamp: Stamp, progress: Progress) -> None:
+    """Add the trials to the index in that directory, or to a new one."""
+    rows, total = trials.values(*COLUMNS).iterator(chunk_size=500), trials.count()
+    if directory:
+        _commit(Index.open(str(directory)), rows, total, progress, replace=True)
+        stamp.write(directory)
+        return
+    with storage.publish(store.folder()) as fresh:
+        _commit(Index(SCHEMA, str(fresh)), rows, total, progress, replace=False)
+        stamp.write(fresh)
+
+
+def _commit(index: Index, rows: Iterable[Row], total: int, progress: Progress, *, replace: bool) -> None:
+    index.config_reader("manual")
+    writer = index.writer(HEAP_BYTES, num_threads=1)
+    try:
+        for done, row in enumerate(rows):
+            if done % 500 == 0:
+                progress(STAGE, done, total)
+            if replace:
+                writer.delete_documents_by_term("id", row["id"])
+            writer.add_document(document(row))
+        writer.commit()
+        writer.wait_merging_threads()
+    except ValueError as error:
+        # When its own thread cannot write, Tantivy tells the caller only that the thread has stopped.
+        if is_disk_full(error) or "worker thread" in str(error):
+            raise UserError(DISK_FULL) from error
+        raise
+    finally:
+        del writer  # a traceback would keep it, and with it Tantivy's own lock

@@ -1,0 +1,12 @@
+from typing import Any
+
+from search.index import rebuild
+from trialdesign.commands import Command as BaseCommand
+
+
+class Command(BaseCommand):
+    help = "Build the search index again from the database. Searches keep answering meanwhile."
+
+    def run(self, *args: Any, **options: Any) -> None:
+        count = rebuild(self.progress)
+        self.emit({"indexed": count}, f"Indexed {count:,} trials.")

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from search.index import Search, ensure_usable, in_order
+from search.index.searching import SORTS
+from search.models import Trial
+from trialdesign.commands import Command as BaseCommand
+from trialdesign.errors import UserError
+
+
+class Command(BaseCommand):
+    help = "Search the trial library, in the language of the search page."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("query", help='such as: \'"prostate cancer" AND "bone metastases"\'')
+        parser.add_argument("--limit", type=int, default=20, help="how many trials to print (default: 20)")
+        parser.add_argument("--sort", choices=SORTS, default="relevance")
+        parser.add_argument(
+            "--off", action="append", default=[], metavar="WORD", help="do not expand this word"
+        )
+
+    def run(self, *args: Any, **options: Any) -> None:
+        if options["limit"] < 1:
+            raise UserError("--limit must be 1 or more.")
+        if not options["query"].strip():
+            raise UserError("Give something to search for, such as a condition or an NCT number.")
+        ensure_usable(self.progress)
+        search = Search(options["query"], off=options["off"])
+        found = search.hits(options["limit"], sort=options["sort"])
+        for trial in in_order(Trial.objects.only("title", "inclusion", "exclusion", "is_example"), found.ids):
+            record = {
+                "id": trial.id,
+                "title": trial.title,
+                "inclusion": [criterion["text"] for criterion in trial.inclusion],
+                "exclusion": [criterion["text"] for criterion in trial.exclusion],
+                "is_example": trial.is_example,
+            }
+            self.emit(record, f"{trial.id}  {trial.title}")
+        for remark in _remarks(search, len(found.ids), found.total):
+            self.stderr.write(remark)
+
+
+def _remarks(search: Search, shown: int, total: int) -> list[str]:
+    remarks = [f"{e.typed}: also searched {', '.join(e.also)}" for e in search.query.expansions if e.on]
+    remarks += [
+        *search.query.notes,
+        f"{shown:,} of {total:,} matching trials." if total else "No trial matches.",
+    ]
+    if not total and (correction := search.correction()):
+        remarks.append(f"Did you mean: {correction}")
+    return remarks

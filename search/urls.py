@@ -1,0 +1,15 @@
+from django.urls import include, path
+
+from search.views import export, home, results, tray, trial
+
+app_name = "search"
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("trials/", results.index, name="index"),
+    path("trials/export/", export.export, name="export"),
+    path("trials/help/", home.syntax, name="help"),
+    path("trials/tray/", tray.detail, name="tray"),
+    path("trials/tray/change/", tray.change, name="change_tray"),
+    path("trials/", include("search.tagging.urls")),
+    path("trials/<slug:id>/", trial.detail, name="trial"),
+]

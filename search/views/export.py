@@ -1,0 +1,66 @@
+"""Trials as a spreadsheet: the hits of a search, or the tray."""
+
+from collections.abc import Callable, Iterable
+
+from django.http import StreamingHttpResponse
+from django.views.decorators.http import require_safe
+
+from gender.tagger import GROUPS, STATUSES
+from search import tray
+from search.index import in_order
+from search.models import Trial
+from search.views.address import Address
+from trialdesign.downloads import csv_response
+from trialdesign.errors import UserError
+from trialdesign.http import Request
+from trialdesign.text.ages import format_age_range
+
+MOST_EXPORTED = 50_000
+
+
+def _criteria(criteria: list[dict[str, str]]) -> str:
+    return "\n".join(f"• {c['cohort']}: {c['text']}" if c["cohort"] else f"• {c['text']}" for c in criteria)
+
+
+COLUMNS: dict[str, Callable[[Trial], object]] = {
+    "Trial": lambda trial: trial.id,
+    "Title": lambda trial: trial.title,
+    "Status": lambda trial: trial.get_status_display(),
+    "Phase": lambda trial: trial.phase_label,
+    "Study type": lambda trial: trial.get_study_type_display(),
+    "Conditions": lambda trial: "; ".join(trial.conditions),
+    "Interventions": lambda trial: "; ".join(trial.interventions),
+    "Primary outcomes": lambda trial: "; ".join(outcome["measure"] for outcome in trial.primary_outcomes),
+    "Sponsor": lambda trial: trial.sponsor,
+    "Enrolment": lambda trial: trial.enrollment,
+    "Start year": lambda trial: trial.year,
+    "Countries": lambda trial: "; ".join(trial.countries),
+    "Ages": lambda trial: format_age_range(trial.min_age_years, trial.max_age_years),
+    "Registered sex": lambda trial: trial.get_sex_display(),
+    "Inclusion criteria": lambda trial: _criteria(trial.inclusion),
+    "Exclusion criteria": lambda trial: _criteria(trial.exclusion),
+    "Registry link": lambda trial: trial.registry_url or "Invented example",
+}
+
+
+@require_safe
+def export(request: Request) -> StreamingHttpResponse:
+    if "tray" in request.GET:
+        return _spreadsheet("Chosen trials.csv", tray.chosen(request.user))
+    address = Address(request.GET)
+    found = address.search(address.like()).hits(MOST_EXPORTED, sort=address.sort)
+    if found.total > MOST_EXPORTED:
+        raise UserError(f"A CSV file can hold {MOST_EXPORTED:,} trials. Narrow the search, then download it.")
+    trials = Trial.objects.defer("description", "summary", "criteria_text", "gender", "secondary_outcomes")
+    return _spreadsheet("Trials.csv", in_order(trials, found.ids))
+
+
+def _spreadsheet(name: str, trials: Iterable[Trial]) -> StreamingHttpResponse:
+    rows = (
+        [
+            *(cell(trial) for cell in COLUMNS.values()),
+            *(STATUSES.get(trial.gender_groups.get(group), "") for group in GROUPS),
+        ]
+        for trial in trials
+    )
+    return csv_response(name, [*COLUMNS, *GROUPS.values()], rows)

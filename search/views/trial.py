@@ -1,0 +1,39 @@
+"""A trial's page."""
+
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from search.models import Trial
+from search.views.tray import tray_context
+from trialdesign.http import Request
+from trialdesign.text.ages import format_age_range
+
+
+@require_safe
+def detail(request: Request, id: str) -> HttpResponse:
+    trial = Trial.objects.filter(pk=id.upper()).first()
+    if trial is None:
+        return render(request, "search/absent.html", {"absent": [id.upper()]}, status=404)
+    context = {
+        "trial": trial,
+        "ages": format_age_range(trial.min_age_years, trial.max_age_years),
+        "as_registered": request.GET.get("criteria") == "original",
+        "sides": {"Inclusion": _by_cohort(trial.inclusion), "Exclusion": _by_cohort(trial.exclusion)},
+        **tray_context(request),
+    }
+    return render(request, "search/trial.html", context)
+
+
+def _by_cohort(criteria: list[dict[str, str]]) -> list[tuple[str, list[dict[str, Any]]]]:
+    cohorts = groupby(criteria, key=lambda criterion: criterion["cohort"])
+    return [(cohort, [_outline(criterion["text"]) for criterion in group]) for cohort, group in cohorts]
+
+
+def _outline(text: str) -> dict[str, Any]:
+    """A criterion's first line, and its sub-items with whether each is of a deeper level."""
+    lead, *lines = text.split("\n")
+    return {"lead": lead, "sub_items": [(line.strip(), line.startswith("  ")) for line in lines]}
