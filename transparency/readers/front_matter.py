@@ -8,7 +8,8 @@ from transparency.readers.blocks import Block, Place
 LONGEST_TITLE = 450
 _TITLE_LABEL = re.compile(r"(?:(?:full|study|protocol|manuscript|official) )?title ?: *(?=\S)", re.IGNORECASE)
 _ABSTRACT_LABEL = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.—]\s*|\s+)(?=[A-Z])")
-_NAME = re.compile(r"[A-Z][^\W\d]*[.-]?(?: [A-Z][\w.’'-]*){1,3}[\d*†‡,a-z]{0,6}(?:,|;| and |$)")
+_SUMMARY = re.compile(r"key \w+|highlights|[\w ]{0,20}(?:summary|synopsis)", re.IGNORECASE)
+_NAME = re.compile(r"[A-Z][^\W\d]*[.-]?(?: [A-Z][\w.’'-]*){1,3}[\d*†‡,a-z]{0,12}(?: ?[,;&·]| and |$)")
 
 
 def trim_front_matter(blocks: list[Block]) -> list[Block]:
@@ -62,11 +63,13 @@ def _is_byline(block: Block) -> bool:
     text = block.text
     if wording.STATEMENT.search(text) or wording.KEYWORDS.match(text) or block.role == "footnote":
         return False
+    if block.role == "heading" and (wording.is_usual_heading(text) or _SUMMARY.fullmatch(text)):
+        return False
     if wording.is_named(text, wording.ARTICLE_TYPE) or wording.IMPRINT.search(text):
         return len(text) < 800
     if wording.reads_as_prose(text) or re.search(r"(?i)\b(?:trial|study|protocol|randomi[sz]ed)\b", text):
         return False
-    return bool(wording.AFFILIATION.search(text) or (block.role == "text" and _NAME.match(text)))
+    return bool(wording.AFFILIATION.search(text) or (not block.level and _NAME.match(text)))
 
 
 def _drop_start(block: Block, length: int) -> None:

@@ -1,0 +1,41 @@
+"""PDF, read by the evidence of its layout: words, lines, columns, paragraphs, and what each is for."""
+
+from transparency.readers import limits
+from transparency.readers.blocks import Block
+from transparency.readers.pdf.body import find_body, mark_cells
+from transparency.readers.pdf.flow import Hyphens, flow
+from transparency.readers.pdf.furniture import without_furniture
+from transparency.readers.pdf.legibility import check_legibility
+from transparency.readers.pdf.lines import page_lines
+from transparency.readers.pdf.order import reading_order
+from transparency.readers.pdf.paragraphs import page_paragraphs
+from transparency.readers.pdf.sorting import sort_paragraphs
+from transparency.readers.pdf.words import Page, open_pdf, read_page
+
+
+def read_pdf(data: bytes) -> tuple[list[Block], list[str]]:
+    """The blocks, and notes on any pages that could not be read."""
+    pages = _pages(data)
+    notes = check_legibility(pages)
+    page_by_page = [reading_order(lines) for lines in without_furniture([page_lines(page) for page in pages])]
+    lines = [line for page in page_by_page for line in page]
+    if not lines:
+        return [], notes
+    body = find_body(lines)
+    paragraphs = []
+    for page in page_by_page:
+        mark_cells(page, body)
+        paragraphs += page_paragraphs(page, body)
+    sort_paragraphs(paragraphs, body)
+    return list(flow(paragraphs, Hyphens(lines))), notes
+
+
+def _pages(data: bytes) -> list[Page]:
+    pages, characters = [], 0
+    with open_pdf(data) as document:
+        for index in range(len(document)):
+            pages.append(read_page(document, index))
+            characters += sum(len(word.text) for word in pages[-1].words)
+            if characters > limits.MAX_CHARACTERS:
+                raise limits.too_long()
+    return pages

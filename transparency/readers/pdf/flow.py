@@ -1,0 +1,125 @@
+"""Paragraphs into blocks: joined across columns and pages, around the floats between, and de-hyphenated."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import cast
+
+from transparency.document import Role
+from transparency.readers import wording
+from transparency.readers.blocks import BULLETS, Block, Place
+from transparency.readers.pdf.headings import heading_look, heading_text
+from transparency.readers.pdf.lines import Line
+from transparency.readers.pdf.paragraphs import Paragraph, starts_item
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+class Hyphens:
+    """Whether a hyphen at the end of a line is part of the word, going by the rest of the document."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        text = "\n".join(line.text for line in lines).lower()
+        breaks = re.findall(r"\b([^\W\d_]{1,40})-\n([^\W\d_]+)", text)
+        whole = re.sub(r"\b[^\W\d_]{1,40}-\n[^\W\d_]+", " ", text)
+        self._words = Counter(_LETTERS.findall(whole))
+        self._compounds = Counter(re.findall(r"\b([^\W\d_]{1,40})-(?=([^\W\d_]+))", whole))
+        # A word processor breaks lines only at hyphens that are already there.
+        self._hyphenates = sum(a + b in self._words for a, b in breaks) > len(breaks) / 4
+
+    def belongs(self, before: str, after: str) -> bool:
+        head, tail = re.search(r"[^\W\d_]{1,40}$", before[:-1]), _LETTERS.match(after)
+        if not head or not tail or head[0][-1].isupper() != tail[0][0].isupper():
+            return True
+        first, second = head[0].lower(), tail[0].lower()
+        joined, apart = self._words[first + second], self._compounds[first, second]
+        if joined or apart:
+            return apart > joined
+        return not self._hyphenates or (len(first) > 2 < len(second) and first in self._words and second in self._words)
+
+
+def flow(paragraphs: list[Paragraph], hyphens: Hyphens) -> Iterator[Block]:
+    for chain in _chains([paragraph for paragraph in paragraphs if paragraph.kind]):
+        first = chain[0]
+        lines = [line for paragraph in chain for line in paragraph.lines]
+        if first.kind == "heading" or first.run_in:
+            words = first.words[: first.run_in or None]
+            heading = _block(lines, hyphens, "heading", 0, len(words))
+            if " " not in (text := heading_text(words)) and text != heading.text:
+                heading.text, heading.places = text, heading.places[:1]
+            heading.look = heading_look(words, run_in=bool(first.run_in))
+            yield heading
+        if first.kind != "heading":
+            role = cast(Role, "text" if first.kind == "aside" else first.kind)
+            yield _block(lines, hyphens, role, first.run_in, None)
+
+
+def _chains(paragraphs: list[Paragraph]) -> Iterator[list[Paragraph]]:
+    """Each paragraph with its continuations. What interrupted it comes after it."""
+    taken = set()
+    for index, paragraph in enumerate(paragraphs):
+        if paragraph in taken:
+            continue
+        chain = [paragraph]
+        position = index
+        while (found := _continuation(paragraphs, position)) and paragraphs[found] not in taken:
+            position = found
+            chain.append(paragraphs[found])
+            taken.add(paragraphs[found])
+        yield chain
+
+
+def _continuation(paragraphs: list[Paragraph], index: int) -> int | None:
+    paragraph = paragraphs[index]
+    if paragraph.kind == "caption":
+        following = paragraphs[index + 1 : index + 2]
+        if following and following[0].kind == "caption" and not wording.MENTION.match(following[0].text):
+            return index + 1
+    if paragraph.kind in ("title", "heading"):
+        return None
+    finished = wording.ENDS_SENTENCE.search(paragraph.text[-60:])
+    after_heading = False
+    for position, other in enumerate(paragraphs[index + 1 : index + 40], index + 1):
+        after_heading |= other.kind == "heading"
+        if other.kind in ("title", "heading") or not _same_type(paragraph, other):
+            continue
+        is_caption = other.kind == "caption"
+        if is_caption != (paragraph.kind == "caption") or (is_caption and position > index + 1):
+            continue
+        if other.run_in or starts_item(other.lines[0]) or (is_caption and wording.CAPTION.match(other.text)):
+            return None
+        lower = other.text[0].islower()
+        if after_heading and not lower:
+            return None
+        elsewhere = not paragraph.stands_on(other, 6)
+        if finished:
+            return position if lower and paragraph.is_full and elsewhere else None
+        return position if lower or (paragraph.is_full and elsewhere) else None
+    return None
+
+
+def _same_type(paragraph: Paragraph, other: Paragraph) -> bool:
+    if abs(paragraph.look.size - other.look.size) > 0.35 or paragraph.is_cell != other.is_cell:
+        return False
+    return paragraph.kind == other.kind == "text" or paragraph.look.family == other.look.family
+
+
+def _block(lines: list[Line], hyphens: Hyphens, role: Role, start: int, end: int | None) -> Block:
+    placed = [(word, line) for line in lines for word in line.words][start:end]
+    pieces: list[str] = []
+    places = []
+    length = 0
+    for index, (word, line) in enumerate(placed):
+        text = word.text
+        if index == 0 and (text[0] in BULLETS or "\ue000" <= text[0] <= "\uf8ff"):
+            text = f"• {text[1:]}".rstrip()
+        following, next_line = placed[index + 1] if index + 1 < len(placed) else (None, line)
+        space = " " if following else ""
+        if following and next_line is not line and len(text) > 1 and text[-1] in "-‐–—/":
+            space = " " if text[-1] == "-" and following.text in ("and", "or") else ""
+            if not space and text[-1] in "-‐" and not hyphens.belongs(text, following.text):
+                text = text[:-1]
+        places.append(Place(length, length + len(text), line.page.box(word.left, line.top, word.right, line.bottom)))
+        pieces.append(text + space)
+        length += len(text) + len(space)
+    return Block("".join(pieces), role, places=places)

@@ -1,0 +1,64 @@
+"""Pages that cannot be read must be named, or their silence would be taken for poor reporting."""
+
+import re
+from collections import defaultdict
+from itertools import groupby
+
+from transparency.readers.pdf.words import Page
+from trialdesign.errors import UserError
+
+# Letters and digits of any script, without the accented Latin and modifier ranges that broken fonts land in.
+_ORDINARY = re.compile(r"[A-Za-z0-9\u0370-\u1fff\u3040-\ud7ff]")
+_FILLER = re.compile(r"[-–—−_.…·,()%±×✓•]")
+
+
+def check_legibility(pages: list[Page]) -> list[str]:
+    """Remove garbled words and return notes on unread pages. Refuse the file if too much is unread."""
+    garbled = [page.number for page in pages if _drop_garbled(page)]
+    pictures = [page.number for page in pages if page.is_picture and len(page.words) < 20]
+    legible = [page.number for page in pages if len(page.words) >= 20 and page.number not in garbled]
+    if garbled and len(garbled) >= len(legible) / 4:
+        raise UserError(
+            f"The text on {_listed(garbled)} of this PDF is garbled: its fonts do not say which letters they "
+            "show. A report would miss what is there. Upload the Word file, or export the PDF again."
+        )
+    # Figures on pages of their own commonly follow a manuscript's text.
+    among_text = [number for number in pictures if len(legible) < 5 or number < legible[-1]]
+    if among_text and len(among_text) >= len(legible) / 2:
+        raise UserError(
+            f"This PDF is scanned: there is a picture and no text on {_listed(pictures)}. "
+            "Upload the Word file, or run text recognition (OCR) on the PDF first."
+        )
+    notes = []
+    if garbled:
+        notes.append(f"The text on {_listed(garbled)} is garbled and was not checked.")
+    if pictures:
+        notes.append(f"There is only a picture or scan on {_listed(pictures)}; anything stated there was not checked.")
+    return notes
+
+
+def _drop_garbled(page: Page) -> bool:
+    by_font = defaultdict(list)
+    for word in page.words:
+        by_font[word.look.family].append(word.text)
+    texts = {font: _FILLER.sub("", "".join(words)) for font, words in by_font.items()}
+    broken = {font for font, text in texts.items() if _is_garbled(text)}
+    if broken:
+        page.words = [word for word in page.words if word.look.family not in broken]
+    return sum(len(texts[font]) for font in broken) > sum(map(len, texts.values())) * 0.3
+
+
+def _is_garbled(text: str) -> bool:
+    """A font without a character map gives strange signs, or plain letters with hardly a vowel."""
+    if len(text) < 150:
+        return False
+    if len(_ORDINARY.findall(text)) < len(text) * 0.4:
+        return True
+    letters = re.sub("[^a-z]", "", text.lower())
+    return len(letters) > max(150, len(text) * 0.6) and sum(map(letters.count, "aeiouy")) < len(letters) * 0.24
+
+
+def _listed(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    ranges = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"pages {ranges}" if len(numbers) > 1 else f"page {ranges}"

@@ -1,0 +1,112 @@
+"""Words into lines. A wide gap, as between columns or cells, ends a line."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median_low
+
+from transparency.readers.blocks import BULLETS, Look
+from transparency.readers.pdf.words import Page, Word
+
+_MARKER = re.compile(rf"[{BULLETS}o*–\-\ue000-\uf8ff]|\(?(?:\d{{1,2}}(?:\.\d{{1,2}})*|[a-z]|[ivx]{{1,4}})[.)]?|\[\d+\]")
+
+
+class Line:
+    __slots__ = ("baseline", "bottom", "is_cell", "left", "look", "order", "page", "right", "text", "top", "words")
+
+    def __init__(self, words: list[Word], page: Page, order: int) -> None:
+        self.words = words
+        self.page = page
+        self.order = order  # in which the file draws its lines
+        self.text = " ".join(word.text for word in words)
+        self.look = commonest_look(words)
+        self.left, self.right = words[0].left, max(word.right for word in words)
+        self.baseline = median_low([word.baseline for word in words if word.look is self.look] or [words[0].baseline])
+        self.top, self.bottom = self.baseline - self.look.size * 0.8, self.baseline + self.look.size * 0.22
+        self.is_cell = False
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    def overlaps(self, other: "Line") -> bool:
+        """Whether one stands, at least in part, above or below the other."""
+        return self.left < other.right and other.left < self.right
+
+
+def commonest_look(words: list[Word]) -> Look:
+    counts: Counter[Look] = Counter()
+    for word in words:
+        counts[word.look] += len(word.text) * (5 if word.text[0].isalpha() else 1)
+    return max(counts, key=counts.__getitem__)
+
+
+def page_lines(page: Page) -> list[Line]:
+    pieces = [piece for row in _rows(_without_line_numbers(page.words)) for piece in _cut_at_gaps(row)]
+    return [Line(words, page, order) for order, words in enumerate(pieces)]
+
+
+def _without_line_numbers(words: list[Word]) -> list[Word]:
+    """Line numbers rise in even steps down a margin, clear of nearly all other words."""
+    others = [word for word in words if not word.text.isdecimal()]
+    numbers = sorted((word for word in words if word.text.isdecimal() and len(word.text) < 6), key=lambda w: w.baseline)
+    if not others:
+        return []
+    spare = len(others) // 10
+    left = sorted(word.left for word in others)[min(spare, 3)]
+    right = sorted(word.right for word in others)[-1 - min(spare, 3)]
+    unwanted: set[int] = set()
+    for margin in ([w for w in numbers if w.right < left - 3], [w for w in numbers if w.left > right + 3]):
+        # A journal's own numbers may stand beside the author's.
+        for edge in {round(word.left) for word in margin}:
+            column = [word for word in margin if abs(word.left - edge) < word.look.size * 1.2]
+            steps = [int(b.text) - int(a.text) for a, b in pairwise(column)]
+            if steps and sum(step in (1, 2, 5, 10) for step in steps) >= len(steps) * 0.7:
+                unwanted.update(map(id, column))
+    return [word for word in words if id(word) not in unwanted]
+
+
+def _rows(words: list[Word]) -> Iterator[list[Word]]:
+    row: list[Word] = []
+    for word in words:
+        if row:
+            last = row[-1]
+            size = max(last.look.size, word.look.size)
+            gap = word.left - last.right
+            if _is_drop_capital(row, word):
+                row = [Word(last.text + word.text, last.left, word.right, word.baseline, word.look)]
+                continue
+            if abs(word.baseline - last.baseline) > size * 0.7 or gap < -size:
+                yield row
+                row = []
+            elif gap < size * 0.07 or (gap < size * 0.2 and word.text[0] in ".,;)" and not word.text[1:2].isdigit()):
+                # PDFium breaks a word around its superscripts.
+                row[-1] = Word(last.text + word.text, last.left, word.right, last.baseline, last.look)
+                continue
+        row.append(word)
+    if row:
+        yield row
+
+
+def _is_drop_capital(row: list[Word], following: Word) -> bool:
+    first = row[0]
+    if len(row) > 1 or len(first.text) > 1 or not first.text.isupper():
+        return False
+    return first.look.size > following.look.size * 2 and abs(following.left - first.right) < following.look.size
+
+
+def _cut_at_gaps(row: list[Word]) -> Iterator[list[Word]]:
+    """Justified text stretches all of its spaces alike, so only a gap that stands out is a cut."""
+    gaps = [b.left - a.right for a, b in pairwise(row)]
+    usual = median_low(gaps) if len(gaps) > 1 else 0
+    start = 0
+    for index, gap in enumerate(gaps, 1):
+        size = row[index].look.size
+        after_marker = index == start + 1 and gap < size * 6 and _MARKER.fullmatch(row[start].text)
+        if after_marker and row[index].text[:1].isalpha():
+            continue
+        if gap > size * 4 or (gap > size * 1.25 and gap > usual * 2.5):
+            yield row[start:index]
+            start = index
+    yield row[start:]
