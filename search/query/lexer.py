@@ -19,13 +19,13 @@ _SYMBOL = re.compile(
       | (?P<unclosed> " )
       | (?P<id> https?://[^\s"()]{0,80}?NCT\d+[^\s"()]* | \bNCT[ -]?\d+\b | \bEXAMPLE-\d+\b )
       | (?P<prefix> [a-z]+: )
-      | (?P<tag> \[(?:ti|tiab|mh|mesh|mesh\ terms|title|title/abstract|all\ fields)\] )
       | (?P<OR> \band/or\b | \|+ )
       | (?P<NOT> (?<![^\s(]) -(?=[^\W\d]|["(]) (?!ve\b) )
       | (?P<word> (?:\([-+]\) | [^\s"()/,;|+])+ \+? | \+ve\b | (?<=\s)\+(?!\S) )
       | (?P<open> \( ) | (?P<close> \) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_PUBMED_TAG = re.compile(r"\[(?:ti|tiab|tw|mh|majr|mesh|mesh terms|title|title/abstract|all fields)\]", re.I)
 _LABEL_VALUE = re.compile(r"[a-z]\d{0,2}|\d{1,2}[a-c]?|[ivx]{1,4}[a-c]?", re.IGNORECASE)
 _STATUSES = {"positive", "negative", "+", "+ve", "-ve", "(+)", "(-)"}
 
@@ -40,19 +40,20 @@ def symbols(query: str) -> list[Symbol]:
         raise QueryError(
             f"A search can be {MAX_CHARACTERS:,} characters long. Keep the words that matter most."
         )
+    if tag := _PUBMED_TAG.search(query):
+        raise QueryError(f"{tag[0]} is PubMed's way to name a field. Here it goes in front: title:asthma.")
     query = unicodedata.normalize("NFC", query).translate(_QUOTES)
     found: list[Symbol] = []
     for symbol in _scan(query):
         if found and symbol.kind == found[-1].kind == "word" and _one_name(found[-1].text, symbol.text):
             symbol = Symbol("word", f"{found.pop().text} {symbol.text}")
-        elif found and symbol.text.lower() == "not" and found[-1].kind in ("AND", "OR", "and"):
+        elif found and symbol == ("word", "not") and found[-1].text.upper() in ("AND", "OR"):
             symbol = Symbol("NOT", symbol.text)
         if symbol.kind != "word" or terms(symbol.text):
             found.append(symbol)
     if sum(len(terms(text)) for kind, text in found if kind in ("word", "quoted")) > MAX_WORDS:
         raise QueryError(f"A search can have {MAX_WORDS} words. Keep those that matter most.")
-    # Between words, a small "and" is a word of a name ("head and neck"). Elsewhere it adds nothing.
-    return [Symbol("word", text) if kind == "and" else Symbol(kind, text) for kind, text in found]
+    return found
 
 
 def _scan(query: str) -> Iterator[Symbol]:
@@ -62,8 +63,6 @@ def _scan(query: str) -> Iterator[Symbol]:
             raise QueryError(
                 'A quotation mark is not closed. Put one at each end of a phrase: "heart failure".'
             )
-        if kind == "tag":
-            raise QueryError(f"{text} is PubMed's way to name a field. Here it goes in front: title:asthma.")
         if kind == "id":
             yield Symbol(kind, _trial_id(text))
         elif kind == "prefix":
@@ -71,7 +70,7 @@ def _scan(query: str) -> Iterator[Symbol]:
         elif text in ("AND", "OR", "NOT", "or"):
             yield Symbol(text.upper(), text)
         else:
-            yield Symbol("and" if text == "and" else kind, text.strip('"'))
+            yield Symbol(kind, text.strip('"'))
 
 
 def _one_name(first: str, second: str) -> bool:

@@ -133,4 +133,5 @@ class _Parser:
 
 
 def _only_and(part: Node) -> bool:
+    """A small "and" is a word, so that it can be part of a name ("head and neck"). Alone it adds nothing."""
     return isinstance(part, Words) and part.words == ("and",)

@@ -10,7 +10,7 @@ from search.query.vocabulary import SYNONYMS
 LONGEST_NAME = 8
 """In words."""
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[^\W_]+(?:['’]s)?")
 _IN_CAPITALS = re.compile(r"[b-z]|[ivx]{1,4}[abc]?|[a-z]+\d\w*")
 
 

@@ -94,12 +94,15 @@ def _prepared(text: str) -> str:
 def tokens(text: str) -> list[Token]:
     """Each term with its place in the text."""
     found: list[Token] = []
+    negated = False
     for chunk in re.finditer(r"\S+", _prepared(text)):
         for term, start, end in _chunk_tokens(chunk[0]):
             token = Token(term, chunk.start() + start, chunk.start() + end)
-            if found and found[-1].term == "non":
-                token = Token("non" + term, found.pop().start, token.end)
+            if negated:
+                non = found.pop()
+                token = Token(non.term + term, non.start, token.end)
             found.append(token)
+            negated = term == "non"
     return found
 
 

@@ -29,7 +29,7 @@ class Address:
         return {facet.name: self._values(facet.name) for facet in FACETS if self._values(facet.name)}
 
     def like(self) -> Trial | None:
-        trial_id = self.params.get("like", "").replace("\0", "")
+        trial_id = self.params.get("like", "")
         return get_object_or_404(Trial, pk=trial_id) if trial_id else None
 
     def search(self, like: Trial | None) -> Search:
