@@ -1,4 +1,4 @@
-"""The trial library's tables. Trials are written by `search.library.store` alone."""
+"""The trial library's tables. Every change to a trial happens inside `search.library.state.new_revision`."""
 
 from django.db import models
 
@@ -19,6 +19,7 @@ class Trial(models.Model):
     is_example = models.BooleanField(default=False, db_index=True)
     revision = models.BigIntegerField(default=0, db_index=True, help_text="The library's, when last written.")
     digest = models.CharField(max_length=32, blank=True, help_text="Of the record as it was read.")
+    edition = models.CharField(max_length=32, blank=True, help_text="Sorts copies of a record, oldest first.")
     gender_rules = models.CharField(max_length=64, blank=True, db_index=True)
 
     status = models.CharField(max_length=32, blank=True, choices=vocabulary.STATUSES)
@@ -51,7 +52,9 @@ class Trial(models.Model):
     gender = models.JSONField(default=dict, help_text="The tagger's result, with its evidence.")
     inclusion = models.JSONField(default=list, help_text="A list of {text, cohort}.")
     exclusion = models.JSONField(default=list, help_text="A list of {text, cohort}.")
-    primary_outcomes = models.JSONField(default=list, help_text="A list of {measure, time_frame, description}.")
+    primary_outcomes = models.JSONField(
+        default=list, help_text="A list of {measure, time_frame, description}."
+    )
     secondary_outcomes = models.JSONField(default=list)
     criteria_text = models.TextField(blank=True)
     description = models.TextField(blank=True)
@@ -82,3 +85,7 @@ class Library(models.Model):
 
     def __str__(self) -> str:
         return f"Library at revision {self.revision}"
+
+
+# The app's other tables live beside the code that uses them.
+from search.tray import TrayItem  # noqa: E402, F401

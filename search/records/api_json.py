@@ -71,7 +71,9 @@ def read_json_study(value: object) -> Record:
         description=protocol["descriptionModule"]["detailedDescription"].block,
         population=eligibility["studyPopulation"].block,
         conditions=distinct(name.text for name in protocol["conditionsModule"]["conditions"]),
-        interventions=distinct(one["name"].text for one in protocol["armsInterventionsModule"]["interventions"]),
+        interventions=distinct(
+            one["name"].text for one in protocol["armsInterventionsModule"]["interventions"]
+        ),
         keywords=distinct(word.text for word in protocol["conditionsModule"]["keywords"]),
         mesh_terms=distinct(
             mesh["term"].text
@@ -109,3 +111,21 @@ def _outcome(outcome: Node) -> dict[str, str]:
         "time_frame": outcome["timeFrame"].text,
         "description": outcome["description"].text,
     }
+
+
+def numbers_of(value: object) -> list[str]:
+    """A study's NCT number, then those of the duplicates that were merged into it. None if it is malformed."""
+    try:
+        names = Node(value, "study")["protocolSection"]["identificationModule"]
+        return distinct([names["nctId"].text, *(alias.text for alias in names["nctIdAliases"])])
+    except BadRecordError:
+        return []
+
+
+def changed_on(value: object) -> str | None:
+    try:
+        return Node(value, "study")["protocolSection"]["statusModule"]["lastUpdatePostDateStruct"][
+            "date"
+        ].date
+    except BadRecordError:
+        return None

@@ -3,7 +3,7 @@
 import io
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -24,10 +24,10 @@ Study = TypeVar("Study")
 class RecordFiles:
     """Iterate for the records. `share_read` tells how far through the files' bytes that has come."""
 
-    def __init__(self, paths: Sequence[Path], name: str = "") -> None:
-        """`name` stands in for the path in what is reported, as for an upload."""
+    def __init__(self, paths: Sequence[Path], names: Mapping[str, str] | None = None) -> None:
+        """`names` stand in for paths in what is reported, as for uploads."""
         self.files = [file for path in paths for file in _files_in(path)]
-        self.name = name
+        self.names = names or {}
         self.total = sum(size for _, size in self.files)
         self.finished = 0
         self.current: Stream | None = None
@@ -39,10 +39,11 @@ class RecordFiles:
 
     def __iter__(self) -> Iterator[Found]:
         for path, size in self.files:
+            name = self.names.get(path, path)
             try:
-                yield from _read(self.name or path, partial(self._open, path), Allowance(size), depth=0)
+                yield from _read(name, partial(self._open, path), Allowance(size), depth=0)
             except ArchiveBombError as error:
-                yield Skipped(self.name or path, str(error))
+                yield Skipped(name, str(error))
             self.finished += size
 
     def _open(self, path: str) -> Stream:
@@ -90,7 +91,9 @@ def _read(name: str, opener: Callable[[], Stream], allowance: Allowance, depth: 
             else:
                 for member, open_member in unpack(stream, allowance):
                     if not _is_clutter(member):
-                        yield from _read(f"{name}/{member}" if member else name, open_member, allowance, depth + 1)
+                        yield from _read(
+                            f"{name}/{member}" if member else name, open_member, allowance, depth + 1
+                        )
     except BadRecordError as error:
         yield Skipped(name, str(error))
     except UnicodeError:

@@ -65,7 +65,11 @@ class Children:
 
 def read_xml_study(element: Element) -> Record:
     study = Children(element)
-    eligibility, design, old_design = study["eligibility"], study["study_design_info"], study.text("study_design")
+    eligibility, design, old_design = (
+        study["eligibility"],
+        study["study_design_info"],
+        study.text("study_design"),
+    )
     record = Record(
         id=study["id_info"].text("nct_id"),
         title=study.text("brief_title"),
@@ -92,7 +96,9 @@ def read_xml_study(element: Element) -> Record:
         phases=_phases(study.text("phase")),
         study_type=coded(study.text("study_type").partition("[")[0], vocabulary.STUDY_TYPES),
         masking=_masking(design.text("masking") or _part(_OLD_MASKING, old_design)),
-        allocation=coded(design.text("allocation") or _part(_OLD_ALLOCATION, old_design), vocabulary.ALLOCATIONS),
+        allocation=coded(
+            design.text("allocation") or _part(_OLD_ALLOCATION, old_design), vocabulary.ALLOCATIONS
+        ),
         enrollment=count(study.text("enrollment")),
         sex=coded(eligibility.text("gender").replace("Both", "All"), vocabulary.SEXES),
         gender_description=eligibility.text("gender_description"),

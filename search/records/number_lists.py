@@ -8,6 +8,7 @@ from typing import TextIO
 
 from search.records.limits import MAX_RECORD_BYTES
 from search.records.record import NCT_NUMBER, BadRecordError, distinct
+from trialdesign.errors import UserError
 
 _HEADER = re.compile(r"nct[ _]?(?:number|id)", re.IGNORECASE)
 LINES_BEFORE_DATA = 50
@@ -25,13 +26,23 @@ def listed_numbers(stream: TextIO) -> list[str]:
             return distinct(number for text in chain([top], lines) for number in numbers_in(text))
         column = next(n for n, cell in enumerate(cells) if _HEADER.search(cell) or NCT_NUMBER.search(cell))
         rows = csv.reader(chain([top], lines), delimiter=separator)
-        return distinct(number for row in rows for cell in row[column : column + 1] for number in numbers_in(cell))
+        return distinct(
+            number for row in rows for cell in row[column : column + 1] for number in numbers_in(cell)
+        )
     except csv.Error as error:
         raise BadRecordError(f"The table is damaged: {error}.") from error
 
 
 def numbers_in(text: str) -> list[str]:
     return distinct(number.upper() for number in re.findall(rf"(?i)\b{NCT_NUMBER.pattern}\b", text))
+
+
+def typed_numbers(text: str) -> list[str]:
+    """From numbers or links that a user pasted. A mistyped one is refused, not passed over."""
+    for word in re.split(r"[\s,;|]+", text):
+        if word and not numbers_in(word):
+            raise UserError(f"“{word[:40]}” is not an NCT number, which is NCT followed by eight digits.")
+    return numbers_in(text)
 
 
 def _top_line(lines: Iterator[str]) -> str:

@@ -84,7 +84,9 @@ def sealed(record: Record, *, submitted: str | None, posted: str | None, retriev
     taken. The oldest XML gives only the first and last of these.
     """
     if not NCT_NUMBER.fullmatch(record.id):
-        raise BadRecordError(f"“{record.id[:40]}” is not an NCT number." if record.id else "It has no NCT number.")
+        raise BadRecordError(
+            f"“{record.id[:40]}” is not an NCT number." if record.id else "It has no NCT number."
+        )
     record.id = record.id.upper()
     record.title = record.title or record.official_title
     if not record.title:

@@ -1,0 +1,25 @@
+"""What the import and download commands print."""
+
+from dataclasses import asdict
+from typing import Any
+
+from search.library.models import Import
+from search.library.state import library_state
+
+
+def report(run: Import, *, offer: bool = True) -> tuple[dict[str, Any], str]:
+    """For programs, and for people."""
+    counts, skipped, listed = run.counts(), run.skipped(), run.listed()
+    lines = [f"Skipped {entry.source}: {entry.reason}" for entry in skipped]
+    lines.append(
+        f"{counts.added:,} added, {counts.updated:,} updated, {counts.unchanged:,} unchanged, "
+        f"{len(skipped):,} skipped."
+    )
+    if counts.without_criteria:
+        lines.append(f"{counts.without_criteria:,} of the new records came without eligibility criteria.")
+    if listed and offer:
+        lines.append("To fetch the listed studies, run this command again with --fetch.")
+    if not (state := library_state()).examples:
+        lines.append(f"The library holds {state.size:,} trials.")
+    record = asdict(counts) | {"skipped": [asdict(entry) for entry in skipped], "listed": listed}
+    return record, "\n".join(lines)
