@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from trialdesign.jobs import Job
+
 
 class Comparison(models.Model):
     """One request for suggestions, and what each method answered."""
@@ -12,7 +14,7 @@ class Comparison(models.Model):
     title = models.CharField(max_length=300)
     blind = models.BooleanField(default=False, help_text="A case of the study, open to every colleague.")
     draft_key = models.CharField(max_length=64, blank=True, help_text="The draft that suggestions are added to.")
-    job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     computed_at = models.DateTimeField(null=True)
     brief = models.JSONField(help_text="A `Brief`, as JSON.")

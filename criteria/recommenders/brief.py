@@ -6,7 +6,7 @@ from typing import Any
 
 from trialdesign.errors import UserError
 
-MAX_SAMPLES = 200
+MAX_SAMPLES = 100
 MAX_CHARACTERS = 500_000
 
 

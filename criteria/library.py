@@ -1,0 +1,82 @@
+"""The trial library and the trained models, as the recommenders want them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+
+from criteria.recommenders import Brief
+from criteria.recommenders.manifest import Manifest
+from criteria.recommenders.sources import Source
+from search import index
+from search.library.state import library_state
+from search.models import Trial
+from search.records.vocabulary import PHASES
+from trialdesign import storage
+
+if TYPE_CHECKING:
+    from criteria.recommenders.pool import Pool
+
+PLAIN_FIELDS = ("id", "title", "official_title", "summary", "conditions", "interventions", "mesh_terms", "year")
+OUTCOMES = ("primary_outcomes", "secondary_outcomes")
+OTHER_FIELDS = ("description", "inclusion", "exclusion", "phases", "min_age_years", "max_age_years", *OUTCOMES)
+
+
+class TrialLibrary:
+    def get(self, ids: Sequence[str]) -> list[Source]:
+        # Filtered here, as SQLite would otherwise walk the index of `is_example` and not look the ids up.
+        examples = library_state().examples
+        rows = Trial.objects.filter(id__in=ids).values(*PLAIN_FIELDS, *OTHER_FIELDS, "is_example")
+        found = {row["id"]: _source(row) for row in rows if row["is_example"] == examples}
+        return [found[id] for id in ids if id in found]
+
+    def search(self, text: str, limit: int) -> list[str]:
+        hits = index.similar(text, limit)
+        # The index lists whatever shares a word. Far below the best hit, that word is all they share.
+        return [id for id, score in hits if score >= 0.2 * hits[0][1]]
+
+    def ids(self) -> list[str]:
+        return sorted(Trial.objects.active().values_list("id", flat=True))
+
+    def stream(self, ids: Sequence[str]) -> Iterator[Source]:
+        for start in range(0, len(ids), 500):
+            yield from self.get(ids[start : start + 500])
+
+
+def _source(row: Any) -> Source:
+    outcomes = [f"{o['measure']} {o.get('description', '')}" for field in OUTCOMES for o in row[field]]
+    return Source(
+        **{field: row[field] for field in PLAIN_FIELDS},
+        inclusion=[criterion["text"] for criterion in row["inclusion"]],
+        exclusion=[criterion["text"] for criterion in row["exclusion"]],
+        details="\n".join([row["description"], *outcomes]),
+        phase=" / ".join(PHASES.get(phase, phase) for phase in row["phases"] if phase != "NA"),
+        ages=(row["min_age_years"], row["max_age_years"]),
+    )
+
+
+def models_folder() -> Path:
+    return settings.DATA_DIR / "criteria-models"
+
+
+def usable_models() -> tuple[Path, Manifest] | None:
+    """The models in force. Those of the invented examples are of no use once there are real trials."""
+    folder = storage.current(models_folder())
+    manifest = Manifest.read(folder) if folder else None
+    if folder and manifest and manifest.examples == library_state().examples:
+        return folder, manifest
+    return None
+
+
+def pool_for(brief: Brief) -> tuple["Pool", Manifest | None]:
+    """Gather the trials for a brief, with whatever models there are. For workers and commands only."""
+    from criteria.recommenders.pool import gather
+    from criteria.recommenders.trained import load_models
+
+    brief.check()
+    if not (usable := usable_models()):
+        return gather(brief, TrialLibrary(), None), None
+    folder, manifest = usable
+    indexed = manifest.library == library_state().version
+    return gather(brief, TrialLibrary(), load_models(folder), indexed=indexed), manifest

@@ -1,0 +1,23 @@
+import time
+from dataclasses import asdict
+from typing import Any
+
+from criteria.training import train_models
+from trialdesign.commands import Command as BaseCommand
+
+
+class Command(BaseCommand):
+    help = "Train the criteria recommenders on the trial library."
+
+    def run(self, **options: Any) -> None:
+        started = time.monotonic()
+        manifest = train_models(self.progress)
+        seconds = round(time.monotonic() - started, 1)
+        kind = "invented example studies" if manifest.examples else "trials"
+        text = (
+            f"Trained on {manifest.trials:,} {kind} in {seconds} s, with {manifest.topics['inclusion']} topics "
+            f"for inclusion and {manifest.topics['exclusion']} for exclusion."
+        )
+        if not manifest.ranked:
+            text += " The library is too small to train a ranker, so consensus counts support."
+        self.emit(asdict(manifest) | {"seconds": seconds}, text)

@@ -1,0 +1,102 @@
+"""The trials gathered for one brief, and what every method does with their criteria."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from criteria.recommenders import SIDES, Brief, ring
+from criteria.recommenders.likeness import Gist, gist, is_fragment, likeness
+from criteria.recommenders.ring import Ring
+from criteria.recommenders.sources import Library, Source
+from criteria.recommenders.table import about, tabulate
+from criteria.recommenders.trained import Models
+from trialdesign.errors import UserError
+
+MAX_CRITERIA = 4000
+"""Of one side. Every pair is compared, so the farthest related trials are left out beyond this."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    text: str
+    score: float
+    trial: int
+    """The place in the pool of the trial that it is taken from."""
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The chosen trials, then the others from the nearest outwards."""
+
+    brief: Brief
+    sources: list[Source]
+    chosen: int
+    ring: Ring
+    models: Models | None
+
+    @classmethod
+    def of(cls, brief: Brief, chosen: list[Source], related: list[Source], models: Models | None) -> "Pool":
+        sources = chosen + related
+        core = max(len(chosen), min(len(sources), ring.CORE))
+        around = Ring.of(tabulate(sources), core, about([brief]), models.index.rarity if models else None)
+        if 0 < len(chosen) < core:  # A few trials picked by hand count as much as the nearest found by words.
+            to_draft = around.to_draft.copy()
+            to_draft[: len(chosen)] = to_draft.max()
+            around = replace(around, to_draft=to_draft)
+        return cls(brief, sources, len(chosen), around, models)
+
+    @property
+    def samples(self) -> int:
+        """How many trials stand as samples: those chosen, or the nearest if there are none."""
+        return self.chosen or self.ring.core
+
+    def texts(self, side: str, trials: int | None = None) -> list[str]:
+        return [text for source in self.sources[:trials] for text in source.criteria(side)]
+
+    def may_offer(self, text: str) -> bool:
+        """False for a fragment, and for what the draft has or its designer dismissed."""
+        return not is_fragment(text) and not any(likeness(gist(text), other) for other in self._settled)
+
+    @cached_property
+    def _settled(self) -> set[Gist]:
+        return {gist(text) for text in (*self.brief.have, *self.brief.dismissed)}
+
+    def offers(self, side: str, scores: np.ndarray) -> Iterator[tuple[int, Suggestion]]:
+        """The side's first criteria, one for each score, best first and without repeats, each with its row."""
+        texts, trial, seen = self.texts(side), self.ring.table.lists[side].trial, set()
+        for row in np.argsort(-scores, kind="stable"):
+            plain = " ".join(texts[row].lower().split()).rstrip(".;, ")
+            if plain not in seen and self.may_offer(texts[row]):
+                seen.add(plain)
+                yield row, Suggestion(texts[row], float(scores[row]), int(trial[row]))
+
+
+def gather(brief: Brief, library: Library, models: Models | None, *, indexed: bool = True) -> Pool:
+    """Fetch the samples and the trials related to them. `indexed` says that the models know every trial."""
+    chosen = library.get(list(dict.fromkeys(brief.samples)))
+    briefs = [source.brief for source in chosen]
+    if models and indexed:
+        query = ring.query(about([brief]), about(briefs), models.index.rarity)
+        ids = models.index.ids[models.index.nearest(query, ring.SIZE)].tolist()
+    else:
+        subjects = (line for sample in briefs for line in (sample.title, *sample.conditions))
+        ids = library.search("\n".join([brief.text, *brief.conditions, *subjects]), ring.SIZE)
+    related = library.get([id for id in ids if id not in brief.samples][: ring.SIZE - len(chosen)])
+    if not chosen and not related:
+        raise UserError(
+            "No trial in the library is like this one. Name its condition in other words, choose trials from "
+            "a search, or add trials to the library."
+        )
+    return Pool.of(brief, chosen, list(_within_limit(chosen, related)), models)
+
+
+def _within_limit(chosen: list[Source], related: Iterable[Source]) -> Iterator[Source]:
+    held = {side: sum(len(source.criteria(side)) for source in chosen) for side in SIDES}
+    for source in related:
+        after = {side: held[side] + len(source.criteria(side)) for side in SIDES}
+        if after != held and max(after.values()) <= MAX_CRITERIA:
+            held = after
+            yield source

@@ -1,0 +1,80 @@
+"""Running every method for a comparison, and storing all that its pages will show."""
+
+import hashlib
+from typing import TYPE_CHECKING, Any
+
+from django.utils import timezone
+
+from criteria.guidance import discouraged, is_about_cancer
+from criteria.library import pool_for
+from criteria.models import Comparison
+from criteria.recommenders import METHODS, SIDES, Brief
+from criteria.recommenders.likeness import is_routine
+from criteria.recommenders.sources import Source
+from search.library.state import library_state
+from trialdesign.errors import UserError
+from trialdesign.progress import Progress
+
+if TYPE_CHECKING:
+    from criteria.recommenders.pool import Pool, Suggestion
+
+PER_COLUMN = 25
+
+
+def compute(comparison: Comparison, progress: Progress) -> None:
+    from criteria.recommenders.evidence import caution
+    from criteria.recommenders.methods import SUGGEST
+
+    progress("Finding similar trials")
+    state = library_state()
+    pool, manifest = pool_for(Brief.from_json(comparison.brief))
+    if comparison.blind and not manifest:
+        raise UserError("A study case needs all three methods. Try again once the recommenders are trained.")
+    progress("Ranking their criteria")
+    methods = [method for method in METHODS if manifest or method != "ldalr"]
+    columns = {
+        side: {m: [describe(pool, side, s) for s in SUGGEST[m](pool, side, PER_COLUMN)] for m in methods}
+        for side in SIDES
+    }
+    cited = {id for side in SIDES for column in columns[side].values() for s in column for id in s["trials"]}
+    core = pool.sources[: pool.ring.core]
+    comparison.result = {
+        "library": state.version,
+        "examples": state.examples,
+        "models": manifest.library if manifest else "",
+        "caution": caution(pool),
+        "chosen": pool.chosen,
+        "missing": len(set(pool.brief.samples)) - pool.chosen,
+        "similar": [_trial(source) | {side: source.criteria(side) for side in SIDES} for source in core],
+        "related": [_trial(source) for source in pool.sources[len(core) :] if source.id in cited],
+        "columns": columns,
+    }
+    comparison.computed_at = timezone.now()
+    # An update, since the comparison may have been deleted meanwhile.
+    Comparison.objects.filter(pk=comparison.pk).update(
+        result=comparison.result, computed_at=comparison.computed_at
+    )
+
+
+def describe(pool: "Pool", side: str, suggestion: "Suggestion") -> dict[str, Any]:
+    from criteria.recommenders.evidence import evidence_for
+
+    evidence, text = evidence_for(pool, side, suggestion), suggestion.text
+    briefs = [pool.brief] if pool.brief.text else [source.brief for source in pool.sources[: pool.chosen]]
+    cancer = any(is_about_cancer(" ".join([brief.title or brief.summary, *brief.conditions])) for brief in briefs)
+    return {
+        "key": hashlib.sha256(f"{side}\n{text}".encode()).hexdigest()[:12],
+        "text": text,
+        "score": round(suggestion.score, 4),
+        "trials": evidence.trials,
+        "related": suggestion.trial >= pool.samples,
+        "wordings": evidence.wordings,
+        "reasons": suggestion.reasons,
+        "routine": is_routine(text),
+        "products": evidence.products,
+        "guidance": [guidance.key for guidance in discouraged(text, side, cancer=cancer)],
+    }
+
+
+def _trial(source: Source) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in ("id", "title", "year", "phase", "ages")}
