@@ -27,7 +27,7 @@ def trim_front_matter(blocks: list[Block]) -> list[Block]:
     kept = [block for block in front if block is not title and not _is_byline(block)]
     has_abstract = any(b.role == "heading" and wording.is_named(b.text, wording.ABSTRACT) for b in body[:40])
     if title and body and not has_abstract and wording.is_named(body[0].text, wording.OPENING):
-        first = next((i for i, b in enumerate(kept) if b.role == "text" and len(b.text) > 400), None)
+        first = next((i for i, b in enumerate(kept) if b.role == "text" and len(b.text) > 250), None)
         if first is not None and not any(block.role == "heading" for block in kept[:first]):
             kept.insert(first, Block("Abstract", "heading", body[0].level, body[0].look))
     return [*([title] if title else []), *kept, *(block for block in body if block is not title)]
@@ -38,8 +38,10 @@ def _opens_body(block: Block) -> bool:
 
 
 def _with_abstract_heading(blocks: list[Block]) -> list[Block]:
-    """Make a heading of the label in "Abstract: We randomised..."."""
+    """Give a heading to an abstract that has only a label or labelled parts."""
     for index, block in enumerate(blocks[:60]):
+        if block.look.run_in and wording.is_named(block.text, wording.ABSTRACT_PART):
+            return [*blocks[:index], Block("Abstract", "heading"), *blocks[index:]]
         if _opens_body(block):
             break
         if block.role == "text" and (label := _ABSTRACT_LABEL.match(block.text)):
@@ -67,6 +69,8 @@ def _is_byline(block: Block) -> bool:
         return False
     if wording.is_named(text, wording.ARTICLE_TYPE) or wording.IMPRINT.search(text):
         return len(text) < 800
+    if len(text) < 80 and wording.AFFILIATION.search(text):
+        return True
     if wording.reads_as_prose(text) or re.search(r"(?i)\b(?:trial|study|protocol|randomi[sz]ed)\b", text):
         return False
     return bool(wording.AFFILIATION.search(text) or (not block.level and _NAME.match(text)))

@@ -74,6 +74,7 @@ def _abstract_parts(headings: list[Block]) -> set[int]:
     for heading in headings[1:]:
         name = wording.name_of(heading.text).lower()
         opens_body = bool(parts) and wording.OPENING.fullmatch(name)
+        opens_body = opens_body or (headings[1].look.run_in and not heading.look.run_in)
         if name in parts or opens_body or not wording.ABSTRACT_PART.fullmatch(name):
             break
         parts[name] = id(heading)
@@ -82,4 +83,5 @@ def _abstract_parts(headings: list[Block]) -> set[int]:
     has_body = any(wording.is_named(heading.text, wording.OPENING) for heading in later) or any(
         wording.name_of(heading.text).lower() in parts for heading in later
     )
-    return set(parts.values()) if has_body else set()
+    runs_in = bool(parts) and headings[1].look.run_in
+    return set(parts.values()) if has_body or runs_in else set()

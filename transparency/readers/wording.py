@@ -33,8 +33,11 @@ BACK_MATTER = _any_case(
     r"|(?:list of )?abbreviations(?: used)?|trial status|data (?:availability|sharing)(?: statement)?"
     r"|availability of data and materials?|ethics approval and consent to participate|consent for publication"
     r"|(?:supplementary|supporting|additional) (?:materials?|information|files?|data)|grant information"
+    r"|authors?['’]?s? information|compliance with ethical standards|ethics (?:statement|approval)|ethical approval"
     r"|appendix(?: \w{1,3}\b.*)?|(?:figure )?legends?|tables|figures"
 )
+# Back matter whose labels also open the notes of tables.
+LISTINGS = _any_case(r"abbreviations|legends?|tables|figures")
 REFERENCES = _any_case(
     r"references?(?: list| cited| and notes)?|(?:literature|works) cited|bibliography|list of references"
     r"|literature references"
@@ -52,15 +55,15 @@ STATEMENT = _any_case(
     r"|(?:competing|conflicts? of|declaration of) interests?|(?:trial|study|clinical) regist\w+|registered"
     r"|registration|clinicaltrials\.gov|NCT ?\d{8}|ISRCTN ?\d+|eudract|ethic(?:s|al)|informed consent"
     r"|data (?:availability|sharing)|availability of data|contributions|contributors|protocol (?:version|number)"
-    r"|version:? \d|amendment)\b"
+    r"|version:? \d+\.\d|amendment)\b"
 )
 AFFILIATION = _any_case(
     r"\b(?:universit\w+|department|dept|institute?|school of|faculty|college|hospital|centre|center|division of"
-    r"|correspond\w+|e-?mail|tel|fax|orcid|MD|PhD|MSc|MPH)\b|@"
+    r"|correspond\w+|author information|unit|e-?mail|tel|phone|fax|orcid|MD|PhD|MSc|MPH)\b|@"
 )
 IMPRINT = _any_case(
     r"©|\bcopyright\b|creative ?commons|all rights reserved|open[ -]access article|\blicensee\b|^doi\b|^citation:"
-    r"|^(?:how )?to cite|^cite this|^(?:received|accepted|published|revised|submitted)\b.{0,40}\d{4}"
+    r"|^(?:how )?to cite|^cite this|^(?:\w+ )?(?:received|accepted|published|revised|submitted)(?: online| on)?:? (?:\d|\w+ \d)"
     r"|^(?:academic |handling )?editor:|downloaded from|^word count|^running (?:title|head)|^short title"
 )
 ARTICLE_TYPE = _any_case(

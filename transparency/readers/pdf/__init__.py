@@ -7,7 +7,7 @@ from transparency.readers.pdf.flow import Hyphens, flow
 from transparency.readers.pdf.furniture import without_furniture
 from transparency.readers.pdf.legibility import check_legibility
 from transparency.readers.pdf.lines import page_lines
-from transparency.readers.pdf.order import reading_order
+from transparency.readers.pdf.order import page_order
 from transparency.readers.pdf.paragraphs import page_paragraphs
 from transparency.readers.pdf.sorting import sort_paragraphs
 from transparency.readers.pdf.words import Page, open_pdf, read_page
@@ -17,7 +17,7 @@ def read_pdf(data: bytes) -> tuple[list[Block], list[str]]:
     """The blocks, and notes on any pages that could not be read."""
     pages = _pages(data)
     notes = check_legibility(pages)
-    page_by_page = [reading_order(lines) for lines in without_furniture([page_lines(page) for page in pages])]
+    page_by_page = [page_order(lines) for lines in without_furniture([page_lines(page) for page in pages])]
     lines = [line for page in page_by_page for line in page]
     if not lines:
         return [], notes

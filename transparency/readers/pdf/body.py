@@ -23,7 +23,9 @@ class Body:
 
 
 def find_body(lines: list[Line]) -> Body:
-    prose = [line for line in lines if sum(word.text.islower() for word in line.words) > len(line.words) * 0.6]
+    prose = [
+        line for line in lines if sum(word.text.islower() for word in line.words) > len(line.words) * 0.6
+    ]
     prose = [line for line in prose if len(line.words) > 4] or lines
     weights: Counter[Look] = Counter()
     for line in prose:

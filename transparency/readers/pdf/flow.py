@@ -7,10 +7,10 @@ from typing import cast
 
 from transparency.document import Role
 from transparency.readers import wording
-from transparency.readers.blocks import BULLETS, Block, Place
+from transparency.readers.blocks import Block, Place
 from transparency.readers.pdf.headings import heading_look, heading_text
 from transparency.readers.pdf.lines import Line
-from transparency.readers.pdf.paragraphs import Paragraph, starts_item
+from transparency.readers.pdf.paragraphs import Paragraph, is_bullet, starts_item
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -35,13 +35,17 @@ class Hyphens:
         joined, apart = self._words[first + second], self._compounds[first, second]
         if joined or apart:
             return apart > joined
-        return not self._hyphenates or (len(first) > 2 < len(second) and first in self._words and second in self._words)
+        return not self._hyphenates or (
+            len(first) > 2 < len(second) and first in self._words and second in self._words
+        )
 
 
 def flow(paragraphs: list[Paragraph], hyphens: Hyphens) -> Iterator[Block]:
     for chain in _chains([paragraph for paragraph in paragraphs if paragraph.kind]):
         first = chain[0]
         lines = [line for paragraph in chain for line in paragraph.lines]
+        if first.opens_body:
+            yield Block("", "heading", level=1)
         if first.kind == "heading" or first.run_in:
             words = first.words[: first.run_in or None]
             heading = _block(lines, hyphens, "heading", 0, len(words))
@@ -55,8 +59,10 @@ def flow(paragraphs: list[Paragraph], hyphens: Hyphens) -> Iterator[Block]:
 
 
 def _chains(paragraphs: list[Paragraph]) -> Iterator[list[Paragraph]]:
-    """Each paragraph with its continuations. What interrupted it comes after it."""
+    """Each paragraph with its continuations. A box that interrupted one waits for the section's end."""
     taken = set()
+    waiting: list[list[Paragraph]] = []
+    box_ends = 0
     for index, paragraph in enumerate(paragraphs):
         if paragraph in taken:
             continue
@@ -66,7 +72,16 @@ def _chains(paragraphs: list[Paragraph]) -> Iterator[list[Paragraph]]:
             position = found
             chain.append(paragraphs[found])
             taken.add(paragraphs[found])
+        if index < box_ends:
+            waiting.append(chain)
+            continue
+        if paragraph.kind == "heading":
+            yield from waiting
+            waiting = []
         yield chain
+        if any(other.kind == "heading" for other in paragraphs[index + 1 : position]):
+            box_ends = position
+    yield from waiting
 
 
 def _continuation(paragraphs: list[Paragraph], index: int) -> int | None:
@@ -94,14 +109,21 @@ def _continuation(paragraphs: list[Paragraph], index: int) -> int | None:
         elsewhere = not paragraph.stands_on(other, 6)
         if finished:
             return position if lower and paragraph.is_full and elsewhere else None
-        return position if lower or (paragraph.is_full and elsewhere) else None
+        is_long = (
+            paragraph.kind == "text" and len(paragraph.lines) > 1 and not starts_item(paragraph.lines[0])
+        )
+        return (
+            position
+            if lower or (elsewhere and (paragraph.is_full or (is_long and not other.text[0].isupper())))
+            else None
+        )
     return None
 
 
 def _same_type(paragraph: Paragraph, other: Paragraph) -> bool:
     if abs(paragraph.look.size - other.look.size) > 0.35 or paragraph.is_cell != other.is_cell:
         return False
-    return paragraph.kind == other.kind == "text" or paragraph.look.family == other.look.family
+    return any(word.look.family == paragraph.look.family for word in other.words[:20])
 
 
 def _block(lines: list[Line], hyphens: Hyphens, role: Role, start: int, end: int | None) -> Block:
@@ -111,7 +133,7 @@ def _block(lines: list[Line], hyphens: Hyphens, role: Role, start: int, end: int
     length = 0
     for index, (word, line) in enumerate(placed):
         text = word.text
-        if index == 0 and (text[0] in BULLETS or "\ue000" <= text[0] <= "\uf8ff"):
+        if index == 0 and is_bullet(text):
             text = f"• {text[1:]}".rstrip()
         following, next_line = placed[index + 1] if index + 1 < len(placed) else (None, line)
         space = " " if following else ""
@@ -119,7 +141,9 @@ def _block(lines: list[Line], hyphens: Hyphens, role: Role, start: int, end: int
             space = " " if text[-1] == "-" and following.text in ("and", "or") else ""
             if not space and text[-1] in "-‐" and not hyphens.belongs(text, following.text):
                 text = text[:-1]
-        places.append(Place(length, length + len(text), line.page.box(word.left, line.top, word.right, line.bottom)))
+        places.append(
+            Place(length, length + len(text), line.page.box(word.left, line.top, word.right, line.bottom))
+        )
         pieces.append(text + space)
         length += len(text) + len(space)
     return Block("".join(pieces), role, places=places)

@@ -7,7 +7,9 @@ from transparency.readers import wording
 from transparency.readers.pdf.lines import Line
 
 MARGIN = 0.14
-_PAGE_NUMBER = re.compile(r"(?:page )?[-–] ?\d{1,4} ?[-–]|(?:page )?e?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?|[ivx]{1,5}", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?:page )?[-–] ?\d{1,4} ?[-–]|(?:page )?e?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?|[ivx]{1,5}", re.I
+)
 _STAMP = re.compile(
     r"(?:confidential: )?for (?:peer )?review(?: only)?(?: - http\S+)?|(?:accepted|author) manuscript"
     r"|journal pre-proof|uncorrected proof|\(?(?:table \d+\.? )?\(?continued[\w ]{0,25}\)?\.?",

@@ -1,14 +1,43 @@
-"""Headings, on a line of their own or run into their paragraph, known by standing out from the text."""
+"""Headings on a line of their own, known by standing out from the text and by standing over it."""
 
 import re
-from itertools import takewhile
+from collections import Counter
 
 from transparency.readers import wording
 from transparency.readers.blocks import Look
 from transparency.readers.pdf.body import Body
 from transparency.readers.pdf.lines import commonest_look
-from transparency.readers.pdf.paragraphs import Paragraph
+from transparency.readers.pdf.paragraphs import Paragraph, starts_item
 from transparency.readers.pdf.words import Word
+
+
+def find_headings(paragraphs: list[Paragraph], body: Body) -> None:
+    """From the last to the first, so that a heading over another heading is known."""
+    doubtful = []
+    prose_looks = _prose_looks(paragraphs, body)
+    for index, paragraph in reversed(list(enumerate(paragraphs))):
+        after = paragraphs[index + 1 : index + 200]
+        if paragraph.kind not in ("", "text") or not _looks_like_heading(
+            paragraph, next(iter(after), None), body
+        ):
+            continue
+        usual = wording.is_usual_heading(heading_text(paragraph.words))
+        if not usual and (
+            paragraph.look in prose_looks or (index and _is_next_item(paragraphs[index - 1], paragraph))
+        ):
+            continue
+        below = _below(paragraph, after, body)
+        in_table = paragraph.is_cell and not (below and below.is_wide_prose(body))
+        if below and below.kind in ("text", "heading") and (usual or not in_table):
+            paragraph.kind = "heading"
+        elif usual and not (in_table and paragraph.look.size < body.look.size - 0.5):
+            paragraph.kind = "heading"
+        elif not in_table:
+            doubtful.append((paragraph, below))
+    looks = {heading_look(paragraph.words) for paragraph in paragraphs if paragraph.kind == "heading"}
+    for paragraph, below in doubtful:
+        if _heads_small_print(paragraph, below, heading_look(paragraph.words) in looks, body):
+            paragraph.kind = "heading"
 
 
 def heading_text(words: list[Word]) -> str:
@@ -22,7 +51,7 @@ def heading_look(words: list[Word], run_in: bool = False) -> Look:
     return look._replace(size=round(size * 2) / 2, capitals=text.isupper() and len(text) > 5, run_in=run_in)
 
 
-def looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body: Body) -> bool:
+def _looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body: Body) -> bool:
     text = heading_text(paragraph.words)
     if len(paragraph.lines) > 3 or not wording.could_be_heading(text) or wording.KEYWORDS.match(text):
         return False
@@ -34,7 +63,7 @@ def looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body: 
     stressed = paragraph.look.bold or paragraph.look.italic or paragraph.look.size > body.look.size + 0.5
     if text.endswith(".") and len(paragraph.words) > (12 if stressed else 4) + bool(number):
         return False
-    if wording.IMPRINT.search(text) or text[0] in "(*†‡“‘\"" or text.endswith((" and", " or")):
+    if wording.IMPRINT.search(text) or text[0] in '([*†‡“‘"' or text.endswith((" and", " or")):
         return False
     lettered = [word for word in paragraph.words if word.text[0].isalpha() and word.text.isascii()]
     plain = sum(body.has_look(word.look) and word.look.colour == body.look.colour for word in lettered)
@@ -52,41 +81,42 @@ def _is_set_apart(paragraph: Paragraph, following: Paragraph, body: Body) -> boo
     return strong and len(following.lines) <= 2 and not following.text.endswith(".")
 
 
-def lead_in(paragraph: Paragraph) -> list[Word]:
-    """The words at the start that are set in another type than the rest, such as a label."""
-    words = paragraph.words
-    start = 1 if len(words) > 1 and not any(map(str.isalpha, words[0].text)) else 0
-    first = words[start].look
-    lead = words[:start] + list(takewhile(lambda word: _is_like(word, first), words[start:41]))
-    while lead and len(lead) < len(words) and not any(map(str.isalnum, lead[-1].text)) and lead[-1].text not in ".:":
-        lead.pop()
-    rest = words[len(lead) :]
-    if not lead or not rest or len(lead) > 30 or commonest_look(rest) == first:
-        return []
-    # The lead ends at its stop, though the next word may be in italics too.
-    stops = (i for i, word in enumerate(lead) if i >= start and len(word.text) > 4 and word.text[-1] in ".:")
-    return lead[: next(stops, len(lead)) + 1]
+def _prose_looks(paragraphs: list[Paragraph], body: Body) -> set[Look]:
+    """The plain types, other than the body's, in which lists and small print are set."""
+    sentences = Counter(p.look for p in paragraphs if p.text.endswith(".") and len(p.words) > 8)
+    return {
+        look
+        for look, count in sentences.items()
+        if count > 2
+        and not (look.bold or look.italic or body.has_look(look) or look.size > body.look.size + 1)
+    }
 
 
-def _is_like(word: Word, look: Look) -> bool:
-    return (word.look.family, word.look.colour) == (look.family, look.colour) or not (
-        word.text.isascii() and word.text[0].isalpha() or re.search("[A-Za-z]{3}", word.text)
+def _is_next_item(previous: Paragraph, paragraph: Paragraph) -> bool:
+    return (
+        previous.look == paragraph.look and starts_item(previous.lines[0]) and starts_item(paragraph.lines[0])
     )
 
 
-def runs_in(paragraph: Paragraph, body: Body) -> int:
-    """How many words at the start of a paragraph of the body are its heading."""
-    lead = lead_in(paragraph)
-    if not lead:
-        return 0
-    text, look, after = heading_text(lead), commonest_look(lead), paragraph.words[len(lead)]
-    if not wording.could_be_heading(text) or wording.KEYWORDS.match(text) or after.text[0].islower():
-        return 0
-    if text.startswith("(") or body.has_look(look) and look.colour == body.look.colour:
-        return 0
-    number = wording.NUMBERING.match(text)
-    if number:
-        return len(lead) if "." in (number[1] or "") else 0
-    spaced = after.baseline != lead[-1].baseline or after.left - lead[-1].right > look.size * 0.45
-    is_heading = len(lead) <= 14 and (text.endswith(".") or (text[-1].isalpha() and (look.bold or spaced)))
-    return len(lead) if is_heading and not re.search(r"\bet al|\b[A-Z]\.$", text) else 0
+def _below(paragraph: Paragraph, after: list[Paragraph], body: Body) -> Paragraph | None:
+    """What would be the heading's first paragraph: just under it or, at a column's foot, in the next."""
+    reach = max(5, body.leading.get(body.look.size, 0) * 3 / paragraph.look.size)
+    if after and paragraph.stands_on(after[0], reach):
+        return after[0]
+    last = paragraph.lines[-1]
+    if last.baseline < last.page.height * 0.8 or paragraph.is_cell or paragraph.in_table:
+        return None
+    below = next((other for other in after if other.kind in ("text", "heading")), None)
+    return None if below and below.text[0].islower() else below
+
+
+def _heads_small_print(paragraph: Paragraph, below: Paragraph | None, is_known: bool, body: Body) -> bool:
+    """`is_known` says that sure headings look the same."""
+    is_large = paragraph.look.size >= body.look.size - 0.5
+    if is_known and is_large and not paragraph.is_cell:
+        return True
+    if not below or paragraph.in_table or not (is_known or is_large or paragraph.look.bold):
+        return False
+    aligned = abs(below.lines[0].left - paragraph.lines[0].left) < body.look.size * 2.5
+    fits = below.look.size <= paragraph.look.size + 0.6 and below.kind != "caption" and not below.is_cell
+    return below.kind == "heading" or (aligned and fits and (is_known or below.is_wide_prose(body)))

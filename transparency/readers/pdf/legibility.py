@@ -33,7 +33,9 @@ def check_legibility(pages: list[Page]) -> list[str]:
     if garbled:
         notes.append(f"The text on {_listed(garbled)} is garbled and was not checked.")
     if pictures:
-        notes.append(f"There is only a picture or scan on {_listed(pictures)}; anything stated there was not checked.")
+        notes.append(
+            f"There is only a picture or scan on {_listed(pictures)}; anything stated there was not checked."
+        )
     return notes
 
 
@@ -55,10 +57,15 @@ def _is_garbled(text: str) -> bool:
     if len(_ORDINARY.findall(text)) < len(text) * 0.4:
         return True
     letters = re.sub("[^a-z]", "", text.lower())
-    return len(letters) > max(150, len(text) * 0.6) and sum(map(letters.count, "aeiouy")) < len(letters) * 0.24
+    return (
+        len(letters) > max(150, len(text) * 0.6) and sum(map(letters.count, "aeiouy")) < len(letters) * 0.24
+    )
 
 
 def _listed(numbers: list[int]) -> str:
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
     ranges = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     return f"pages {ranges}" if len(numbers) > 1 else f"page {ranges}"

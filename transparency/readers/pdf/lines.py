@@ -9,11 +9,25 @@ from statistics import median_low
 from transparency.readers.blocks import BULLETS, Look
 from transparency.readers.pdf.words import Page, Word
 
-_MARKER = re.compile(rf"[{BULLETS}o*–\-\ue000-\uf8ff]|\(?(?:\d{{1,2}}(?:\.\d{{1,2}})*|[a-z]|[ivx]{{1,4}})[.)]?|\[\d+\]")
+_MARKER = re.compile(
+    rf"[{BULLETS}o*–\-\ue000-\uf8ff]|\(?(?:\d{{1,2}}(?:\.\d{{1,2}})*|[a-z]|[ivx]{{1,4}})[.)]?|\[\d+\]"
+)
 
 
 class Line:
-    __slots__ = ("baseline", "bottom", "is_cell", "left", "look", "order", "page", "right", "text", "top", "words")
+    __slots__ = (
+        "baseline",
+        "bottom",
+        "is_cell",
+        "left",
+        "look",
+        "order",
+        "page",
+        "right",
+        "text",
+        "top",
+        "words",
+    )
 
     def __init__(self, words: list[Word], page: Page, order: int) -> None:
         self.words = words
@@ -22,7 +36,9 @@ class Line:
         self.text = " ".join(word.text for word in words)
         self.look = commonest_look(words)
         self.left, self.right = words[0].left, max(word.right for word in words)
-        self.baseline = median_low([word.baseline for word in words if word.look is self.look] or [words[0].baseline])
+        self.baseline = median_low(
+            [word.baseline for word in words if word.look is self.look] or [words[0].baseline]
+        )
         self.top, self.bottom = self.baseline - self.look.size * 0.8, self.baseline + self.look.size * 0.22
         self.is_cell = False
 
@@ -50,7 +66,9 @@ def page_lines(page: Page) -> list[Line]:
 def _without_line_numbers(words: list[Word]) -> list[Word]:
     """Line numbers rise in even steps down a margin, clear of nearly all other words."""
     others = [word for word in words if not word.text.isdecimal()]
-    numbers = sorted((word for word in words if word.text.isdecimal() and len(word.text) < 6), key=lambda w: w.baseline)
+    numbers = sorted(
+        (word for word in words if word.text.isdecimal() and len(word.text) < 6), key=lambda w: w.baseline
+    )
     if not others:
         return []
     spare = len(others) // 10
@@ -80,7 +98,9 @@ def _rows(words: list[Word]) -> Iterator[list[Word]]:
             if abs(word.baseline - last.baseline) > size * 0.7 or gap < -size:
                 yield row
                 row = []
-            elif gap < size * 0.07 or (gap < size * 0.2 and word.text[0] in ".,;)" and not word.text[1:2].isdigit()):
+            elif gap < size * 0.2 and (
+                word.text in (".", ",", ";", ")") or (gap < size * 0.08 and not word.after_space)
+            ):
                 # PDFium breaks a word around its superscripts.
                 row[-1] = Word(last.text + word.text, last.left, word.right, last.baseline, last.look)
                 continue
@@ -93,7 +113,9 @@ def _is_drop_capital(row: list[Word], following: Word) -> bool:
     first = row[0]
     if len(row) > 1 or len(first.text) > 1 or not first.text.isupper():
         return False
-    return first.look.size > following.look.size * 2 and abs(following.left - first.right) < following.look.size
+    return (
+        first.look.size > following.look.size * 2 and abs(following.left - first.right) < following.look.size
+    )
 
 
 def _cut_at_gaps(row: list[Word]) -> Iterator[list[Word]]:

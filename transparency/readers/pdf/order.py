@@ -1,12 +1,34 @@
 """Reading order: down each column in turn, within each band of the page."""
 
+from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from transparency.readers.pdf.lines import Line
 
 NARROWEST_GUTTER = 5
 DEEPEST_CUT = 12
 Spans = list[tuple[float, float]]
+
+
+def page_order(lines: list[Line]) -> list[Line]:
+    """By the page's geometry, unless the file draws the main text in another order that also makes sense.
+
+    Geometry cannot tell whether the columns stop at a wide figure or pass behind it.
+    """
+    ordered = reading_order(lines)
+    sizes = Counter(line.look.size for line in lines if len(line.words) > 5 and line.text[0].islower())
+    size = max(sizes, key=sizes.__getitem__, default=0)
+    prose = [line for line in ordered if line.look.size == size and len(line.words) > 5]
+    drawn = sorted(prose, key=lambda line: line.order)
+    moves = [(a, b) for a, b in pairwise(drawn) if not (a.overlaps(b) and b.baseline > a.baseline)]
+    if (
+        drawn != prose
+        and len(moves) <= 2
+        and all(b.left > a.right and b.baseline < a.baseline for a, b in moves)
+    ):
+        return sorted(lines, key=lambda line: line.order)
+    return ordered
 
 
 def reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
@@ -29,7 +51,7 @@ def reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
 def _rows(lines: list[Line]) -> list[Line]:
     """Lines that no clear gutter parts. Side by side, only the file's own order tells the columns apart."""
     by_height = sorted(lines, key=lambda line: line.baseline)
-    beside = sum(not a.overlaps(b) and b.top < a.baseline for a, b in zip(by_height, by_height[1:], strict=False))
+    beside = sum(not a.overlaps(b) and b.top < a.baseline for a, b in pairwise(by_height))
     return sorted(lines, key=lambda line: line.order) if beside else by_height
 
 
@@ -77,6 +99,13 @@ def _starts_afresh(region: list[Line], band: list[Line], columns: Spans, space: 
     right = [line.order for line in region if line.left > edge]
     left_above = [line.order for line in region if line.left <= edge]
     left_below = [line.order for line in band if line.left <= edge]
+    if (
+        right
+        and left_above
+        and space > size * 1.5
+        and max(line.order for line in band) < min(left_above + right)
+    ):
+        return True
     if not (right and left_below):
         return False
     if len(right) < 2 and space < size * 1.5:

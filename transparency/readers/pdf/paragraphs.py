@@ -1,6 +1,6 @@
 """Lines into paragraphs, within one column of one page."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from transparency.readers import wording
@@ -18,7 +18,10 @@ class Paragraph:
     # What it turns out to be: "title", "heading", "text", "aside", "caption", "footnote", or "" if left out.
     kind: str = ""
     # How many of the first words are a heading that runs into the text.
-    run_in: int = field(default=0)
+    run_in: int = 0
+    in_table: bool = False
+    # Whether the main text starts here, after the abstract, with no heading to say so.
+    opens_body: bool = False
 
     @cached_property
     def words(self) -> list[Word]:
@@ -44,6 +47,13 @@ class Paragraph:
     def is_cell(self) -> bool:
         return sum(line.is_cell for line in self.lines) * 2 > len(self.lines)
 
+    @cached_property
+    def is_prose(self) -> bool:
+        return wording.reads_as_prose(self.text)
+
+    def is_wide_prose(self, body: Body) -> bool:
+        return self.is_prose and self.width > min(body.width * 0.7, 190)
+
     def stands_on(self, below: "Paragraph", lines: float) -> bool:
         """Whether the other paragraph starts within so many lines under this one."""
         last, first = self.lines[-1], below.lines[0]
@@ -66,8 +76,12 @@ def page_paragraphs(lines: list[Line], body: Body) -> list[Paragraph]:
 
 
 def starts_item(line: Line) -> bool:
-    first = line.text[0]
-    return first in BULLETS or "\ue000" <= first <= "\uf8ff" or bool(wording.LIST_MARKER.match(line.text))
+    return is_bullet(line.text) or bool(wording.LIST_MARKER.match(line.text))
+
+
+def is_bullet(text: str) -> bool:
+    """Symbol fonts give their bullets private or control codes."""
+    return text[0] in BULLETS or not text[0].isprintable()
 
 
 def _margin(lines: list[Line], index: int, body: Body) -> float:
@@ -101,7 +115,9 @@ def _continues(paragraph: Paragraph, line: Line, body: Body) -> bool:
     finished = bool(wording.ENDS_SENTENCE.search(last.text))
     if not 0 < step < (size * 3 if paragraph.is_full and lower and not finished else leading + size * 0.25):
         return False
-    if line.text[0] in BULLETS or (starts_item(line) and (finished or last.text[-1] == ";" or not paragraph.is_full)):
+    if is_bullet(line.text) or (
+        starts_item(line) and (finished or last.text[-1] == ";" or not paragraph.is_full)
+    ):
         return False
     if lower and not finished:
         return True
@@ -109,7 +125,12 @@ def _continues(paragraph: Paragraph, line: Line, body: Body) -> bool:
         return False
     if not paragraph.is_full:
         # Headings and titles are often broken short of the margin.
-        return not finished and line.look == last.look and not body.has_look(line.look) and _wraps(paragraph, line)
+        return (
+            not finished
+            and line.look == last.look
+            and not body.has_look(line.look)
+            and _wraps(paragraph, line)
+        )
     indented = line.left - last.left > size * 0.6 and not (len(paragraph.lines) == 1 and starts_item(first))
     return not (finished and (indented or wording.CAPTION.match(line.text)))
 
@@ -117,7 +138,9 @@ def _continues(paragraph: Paragraph, line: Line, body: Body) -> bool:
 def _wraps(paragraph: Paragraph, line: Line) -> bool:
     last = paragraph.lines[-1]
     is_new = wording.NUMBERING.match(line.text) or wording.is_usual_heading(line.text)
-    return not (is_new or wording.is_usual_heading(last.text)) and last.width > max(last.look.size * 14, line.width * 0.7)
+    return not (is_new or wording.is_usual_heading(last.text)) and last.width > max(
+        last.look.size * 14, line.width * 0.7
+    )
 
 
 def _changes_type(paragraph: Paragraph, line: Line, finished: bool) -> bool:

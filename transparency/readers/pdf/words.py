@@ -31,6 +31,7 @@ class Word:
     right: float
     baseline: float
     look: Look
+    after_space: bool = True
 
 
 @dataclass(slots=True)
@@ -44,7 +45,12 @@ class Page:
     is_picture: bool = False
 
     def box(self, left: float, top: float, right: float, bottom: float) -> Box:
-        left, top, right, bottom = left / self.width, top / self.height, right / self.width, bottom / self.height
+        left, top, right, bottom = (
+            left / self.width,
+            top / self.height,
+            right / self.width,
+            bottom / self.height,
+        )
         for _ in range(self.turns):
             left, top, right, bottom = 1 - bottom, left, 1 - top, right
         return Box(self.number, left, top, right, bottom)
@@ -55,7 +61,9 @@ def open_pdf(data: bytes) -> pdfium.PdfDocument:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise UserError("This PDF is protected by a password. Save a copy without one and upload that.") from None
+            raise UserError(
+                "This PDF is protected by a password. Save a copy without one and upload that."
+            ) from None
         raise UserError("This PDF is damaged or cut short. Download or export it again.") from None
     if len(document) > limits.MAX_PAGES:
         raise UserError(
@@ -74,11 +82,17 @@ def read_page(document: pdfium.PdfDocument, index: int) -> Page:
     direction = max(directions, key=directions.__getitem__, default=0)
     left, bottom, right, top = source.get_bbox()
     (x0, y0), (x1, y1) = _turn(left, top, direction), _turn(right, bottom, direction)
-    page = Page(index + 1, abs(x1 - x0) or 1, abs(y1 - y0) or 1, (source.get_rotation() // 90 - direction) % 4)
+    page = Page(
+        index + 1, abs(x1 - x0) or 1, abs(y1 - y0) or 1, (source.get_rotation() // 90 - direction) % 4
+    )
     x0, y0 = min(x0, x1), min(y0, y1)
     for word, word_direction in found:
         word.left, word.right, word.baseline = word.left - x0, word.right - x0, word.baseline - y0
-        if word_direction == direction and -5 < word.left < page.width and 0 < word.baseline < page.height + 5:
+        if (
+            word_direction == direction
+            and -5 < word.left < page.width
+            and 0 < word.baseline < page.height + 5
+        ):
             page.words.append(word)
     if len(page.words) < 100:
         page.is_picture = _is_picture(source, page.width * page.height)
@@ -118,7 +132,9 @@ def _words(text_page: raw.FPDF_TEXTPAGE) -> list[tuple[Word, int]]:
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             word = (word[:-1] + "-" if word.endswith("\xad") else word).translate(PLAIN_CHARACTERS)
         if word and look.size > 1:
-            words.append((Word(word, left, max(left, right), baseline, look), direction))
+            words.append(
+                (Word(word, left, max(left, right), baseline, look, text[start - 1] == " "), direction)
+            )
     return words
 
 
@@ -144,13 +160,17 @@ class _Types:
         raw.FPDFText_GetMatrix(self._text_page, index, matrix)
         raw.FPDFText_GetFontInfo(self._text_page, index, self._name, len(self._name), None)
         raw.FPDFText_GetFillColor(self._text_page, index, *self._colour)
-        size = round(abs(raw.FPDFText_GetFontSize(self._text_page, index)) * math.hypot(matrix.c, matrix.d), 1)
+        size = round(
+            abs(raw.FPDFText_GetFontSize(self._text_page, index)) * math.hypot(matrix.c, matrix.d), 1
+        )
         red, green, blue = (channel.value // 64 for channel in self._colour[:3])
         key = (self._name.value, size, red * 16 + green * 4 + blue)
         if key not in self._looks:
             # Without the subset's prefix, or the suffix of a font that holds only ligatures or signs.
             name = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", key[0].decode("latin-1"))
-            self._looks[key] = Look(size, bool(_BOLD.search(name)), bool(_ITALIC.search(name)), False, key[2], name)
+            self._looks[key] = Look(
+                size, bool(_BOLD.search(name)), bool(_ITALIC.search(name)), False, key[2], name
+            )
         quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
         return self._looks[key], round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else _DIAGONAL
 
