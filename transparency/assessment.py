@@ -73,7 +73,9 @@ class RowResult:
         if self.status == Status.MISSING:
             lacking = [result.part for result in self.parts]
         else:
-            lacking = [result.part for result in self.parts if result.status != Status.FOUND]
+            lacking = self.missing_parts or [
+                result.part for result in self.parts if result.status != Status.FOUND
+            ]
         return " ".join(part.advice for part in lacking) or self.row.advice
 
     @property
@@ -82,6 +84,11 @@ class RowResult:
         if self.by_person:
             return self.status in (Status.MISSING, Status.PARTLY)
         return bool(self.missing_parts) and not self.row.conditional
+
+    @property
+    def is_open(self) -> bool:
+        """Neither settled nor a clear gap, so someone should look."""
+        return not self.is_gap and self.status not in (Status.FOUND, Status.NOT_APPLICABLE)
 
 
 @dataclass(frozen=True)
@@ -114,7 +121,9 @@ def assess(document: Document, kind: str | None = None, progress: Progress = sil
     return fill(checklist_for(kind or findings.kind), findings)
 
 
-def fill(checklist: Checklist, findings: Findings, decisions: Mapping[str, Decision] | None = None) -> Assessment:
+def fill(
+    checklist: Checklist, findings: Findings, decisions: Mapping[str, Decision] | None = None
+) -> Assessment:
     """`decisions` are keyed by row number."""
     decisions = decisions or {}
     rows = (_row_result(row, findings, decisions.get(row.number, Decision())) for row in checklist.rows)

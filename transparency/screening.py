@@ -23,7 +23,9 @@ _OTHER_DESIGN = re.compile(
     r"|single.arm|(retrospective|observational)( \w+)? (study|analysis)|(survey|review) of \w* ?randomi[sz]ed",
     re.IGNORECASE,
 )
-_ANIMALS = re.compile(r"\b(rats?|mice|mouse|murine|rabbits?|piglets|zebrafish|in vitro(?! fertili))\b", re.IGNORECASE)
+_ANIMALS = re.compile(
+    r"\b(rats?|mice|mouse|murine|rabbits?|piglets|zebrafish|in vitro(?! fertili))\b", re.IGNORECASE
+)
 _RANDOMISED_TITLE = re.compile(
     r"(?<!non-)(?<!non)(?<!quasi-)randomi[sz]ed\b.{0,80}\b(trial|study)\b|\bRCT\b", re.IGNORECASE
 )

@@ -1,6 +1,39 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
+
+from transparency.views import batches, comparisons, exports, report, uploads
 
 app_name = "transparency"
 
-urlpatterns = [path("", TemplateView.as_view(template_name="base.html"), name="index")]
+one_manuscript = [
+    path("", report.detail, name="report"),
+    path("pages/", report.pages, name="pages"),
+    path("checklist/", report.choose_checklist, name="choose_checklist"),
+    path("anyway/", report.dismiss_warning, name="dismiss_warning"),
+    path("rows/<slug:edition>/<slug:number>/", report.decide, name="decide"),
+    path("rows/<slug:edition>/<slug:number>/evidence/", report.choose_evidence, name="choose_evidence"),
+    path("files/", uploads.files, name="files"),
+    path("files/add/", uploads.add_supplements, name="add_supplements"),
+    path("files/<int:file>/remove/", uploads.remove_supplement, name="remove_supplement"),
+    path("files/<int:file>/<int:page>.webp", report.picture, name="picture"),
+    path("check/", uploads.check_again, name="check_again"),
+    path("delete/", uploads.delete, name="delete"),
+    path("requests/", exports.requests, name="requests"),
+    path("print/", exports.printable, name="print"),
+    path("download/<str:name>", exports.download, name="download"),
+    path("changes/", comparisons.changes, name="changes"),
+    path("registry/", comparisons.registry, name="registry"),
+    path("registry/number/", comparisons.choose_registration, name="choose_registration"),
+    path("registry/fetch/", comparisons.fetch_record, name="fetch_record"),
+    path("registry/pair/", comparisons.pair, name="pair"),
+]
+
+urlpatterns = [
+    path("", uploads.index, name="index"),
+    path("heat-map/", batches.heat_map, name="heat_map"),
+    path("heat-map/csv/", batches.heat_map_csv, name="heat_map_csv"),
+    path("batches/<uuid:batch>/", batches.heat_map, name="batch"),
+    path("batches/<uuid:batch>/csv/", batches.heat_map_csv, name="batch_csv"),
+    path("batches/<uuid:batch>/cancel/", batches.cancel, name="cancel_batch"),
+    path("batches/<uuid:batch>/delete/", batches.delete, name="delete_batch"),
+    path("<uuid:key>/", include(one_manuscript)),
+]

@@ -14,7 +14,7 @@
 
 Background:
   keep: 8
-  measured: {right: 0, wrong: 0, missed: 0}
+  measured: {right: 137, wrong: 22, missed: 23}
   rules:
     - under: >-
         ^[\d.\sivx]* (general\s|study\s|scientific\s|trial\s)? (introduction|background|rationale)
@@ -33,7 +33,7 @@ Background:
 
 Public_involvement:
   keep: 6
-  measured: {right: 0, wrong: 0, missed: 0}
+  measured: {right: 9, wrong: 0, missed: 11}
   rules:
     - under: >-
         \b(patients?|public|consumers?|service[\s-]users?|lived\sexperience)\b
@@ -55,7 +55,7 @@ Public_involvement:
 
 Interpretation:
   keep: 8
-  measured: {right: 0, wrong: 0, missed: 0}
+  measured: {right: 97, wrong: 8, missed: 8}
   rules:
     - under: discussion | conclusion | interpretation | ^\W*comment\W*$
       outside: *summary
@@ -76,7 +76,7 @@ Interpretation:
 
 Limitations:
   keep: 8
-  measured: {right: 0, wrong: 0, missed: 0}
+  measured: {right: 73, wrong: 6, missed: 25}
   rules:
     - under: \b(limitations?|weakness(es)?|shortcomings)\b
       outside: abstract | introduction | background | method | outcome
@@ -97,7 +97,7 @@ Limitations:
 
 Protocol_version:
   keep: 3
-  measured: {right: 0, wrong: 0, missed: 0}
+  measured: {right: 6, wrong: 0, missed: 2}
   rules:
     - says: >-
         \b(protocol|amendment)\b [^.;]{0,40}? (\bversion\b\W{0,3}((number|no|is|was|of|the|protocol)\W{1,3}){0,4}v?\d | \bv\.?\s?\d)

@@ -1,4 +1,4 @@
-"""A filled checklist as plain data, for JSON."""
+"""A filled checklist as plain data, for JSON. Sentences are given by their position in the document."""
 
 from typing import Any
 

@@ -1,0 +1,87 @@
+import pytest
+
+from transparency.assessment import assess
+from transparency.checklists import EDITIONS, checklist, corpus_items, items
+from transparency.detectors import detectors
+from transparency.facts import key_facts
+from transparency.findings import Status
+from transparency.model import ITEMS
+
+SIZES = {"spirit-2025": 53, "spirit-2013": 51, "consort-2025": 42, "consort-2010": 37}
+
+
+@pytest.mark.parametrize("key", [key for keys in EDITIONS.values() for key in keys])
+def test_an_edition_has_all_its_rows_each_with_advice_and_known_items(key):
+    rows = checklist(key).rows
+    assert len({row.number for row in rows}) == len(rows) == SIZES[key]
+    for row in rows:
+        assert row.advice.endswith(".")
+        assert {*row.related, *row.unwanted, *(item for part in row.parts for item in part.items)} <= set(
+            items()
+        )
+
+
+def test_every_item_has_something_that_finds_it():
+    assert set(corpus_items()) == set(ITEMS)
+    assert set(items()) - set(ITEMS) == set(detectors())
+
+
+def test_a_partly_found_row_says_which_part_is_missing(model, read, paper):
+    design = assess(read(paper)).row("9")
+    assert design.status == Status.PARTLY
+    assert [part.label for part in design.missing_parts] == ["Framework"]
+    assert "superiority" in design.advice
+    assert "ratio" not in design.advice
+
+
+@pytest.mark.parametrize(
+    ("chance", "reliable", "status"),
+    [
+        (0.9, True, Status.FOUND),
+        (0.6, True, Status.UNCERTAIN),
+        (0.4, True, Status.UNCERTAIN),
+        (0.1, True, Status.MISSING),
+        (0.1, False, Status.BY_HAND),
+        (0.9, False, Status.FOUND),
+    ],
+)
+def test_status_follows_probability_and_reliability(model, read, paper, chance, reliable, status):
+    model.chances["4_Funding"] = chance
+    model.unreliable = set() if reliable else {"4_Funding"}
+    result = assess(read(paper)).row("5a")
+    assert result.status == status
+    assert result.is_gap == (status == Status.MISSING)
+
+
+def test_a_row_that_nothing_detects_is_left_to_a_person(model, read, paper):
+    result = assess(read(paper), "protocol").row("9b")
+    assert (result.status, result.is_gap) == (Status.BY_HAND, False)
+    assert "comparator" in result.advice
+
+
+def test_block_size_is_wanted_only_in_the_results_of_a_trial_with_blocks(model, read, paper):
+    assert assess(read(paper)).row("17b").status == Status.FOUND
+    blocked = paper.replace("simple randomisation", "block randomisation")
+    assert [part.label for part in assess(read(blocked)).row("17b").missing_parts] == ["Block size"]
+    sized = read(blocked.replace("block randomisation", "block randomisation in blocks of 4"))
+    assert not assess(sized, "results").row("17b").cautions
+    assert "block size" in assess(sized, "protocol").row("21b").cautions[0]
+
+
+def test_essential_gaps_lead_and_rows_that_may_not_apply_are_no_gaps(model, read, paper):
+    gaps = assess(read(paper)).gaps
+    essential = [result.row.essential for result in gaps]
+    assert essential == sorted(essential, reverse=True)
+    assert set(essential) == {True, False}
+    assert "23b" not in [result.row.number for result in gaps]
+
+
+def test_key_facts_quote_the_manuscript_and_skip_other_trials_numbers(model, read, paper):
+    document = read(paper)
+    facts = {
+        fact.label: [v.text for v in fact.values] for fact in key_facts(document, assess(document).findings)
+    }
+    assert facts["Registration"] == ["NCT01234567"]
+    assert facts["Sample size"] == ["240"]
+    assert facts["Sequence generation"] == ["computer-generated", "simple randomisation"]
+    assert facts["Analysis population"] == []

@@ -1,0 +1,179 @@
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from search.models import Trial
+from transparency.registry import wording
+from transparency.registry.numbers import registrations_in
+
+
+def trial(**changes):
+    fields = {
+        "id": "NCT01234567",
+        "title": "Socks for cramps",
+        "primary_outcomes": [{"measure": "Leg cramp frequency", "time_frame": "3 months", "description": ""}],
+        "enrollment": 240,
+        "masking": "NONE",
+        "min_age_years": 60,
+        "max_age_years": 85,
+        "inclusion": [{"text": "At least 3 leg cramps per week", "cohort": ""}],
+        "start_date": date(2019, 3, 1),
+        "first_submitted": date(2019, 1, 10),
+    }
+    return Trial(**fields | changes)
+
+
+def points(signed_in, manuscript):
+    comparisons = signed_in.get(f"{manuscript.get_absolute_url()}registry/").context["comparisons"]
+    return [point for comparison in comparisons for point in comparison.points]
+
+
+def test_a_record_that_matches_raises_nothing(signed_in, manuscript):
+    trial().save()
+    assert [point.result for point in points(signed_in, manuscript)] == ["agrees"] * 6
+
+
+@pytest.mark.parametrize(
+    ("changes", "remark", "quoted"),
+    [
+        ({"primary_outcomes": [{"measure": "Sleep quality"}]}, "secondary outcome", "sleep quality"),
+        ({"primary_outcomes": [{"measure": "Hospital admission"}]}, "No similar wording", "leg cramps"),
+        (
+            {"primary_outcomes": [{"measure": "Leg cramps", "time_frame": "one year"}]},
+            "time point",
+            "12 weeks",
+        ),
+        ({"enrollment": 400}, "numbers differ", "240"),
+        ({"masking": "QUADRUPLE"}, "masking differ", "open-label"),
+        ({"min_age_years": 18}, "age limits", "60 to 85"),
+        ({"inclusion": [{"text": "At least 7 leg cramps per week"}]}, "its numbers differ", "3 leg cramps"),
+        ({"first_submitted": date(2019, 9, 2)}, "about 6 months after", "March 2019"),
+        (
+            {"first_submitted": date(2019, 9, 2), "start_date": date(2019, 10, 1)},
+            "about 6 months",
+            "March 2019",
+        ),
+    ],
+)
+def test_a_possible_difference_comes_with_both_quotations(signed_in, manuscript, changes, remark, quoted):
+    trial(**changes).save()
+    (point,) = [point for point in points(signed_in, manuscript) if point.result == "differs"]
+    assert remark in point.remark
+    assert point.earlier
+    assert quoted in point.later[0].text
+
+
+def test_registration_in_the_month_of_a_start_without_a_day_is_not_called_late(signed_in, manuscript):
+    trial(first_submitted=date(2019, 3, 20)).save()
+    assert points(signed_in, manuscript)[-1].result == "unknown"
+
+
+def test_a_record_is_fetched_only_on_request_and_stays_private(signed_in, manuscript, run_jobs, monkeypatch):
+    asked = []
+    monkeypatch.setattr("search.library.download.fetch_trial", lambda number: asked.append(number) or trial())
+    assert (points(signed_in, manuscript), asked) == ([], [])
+    signed_in.post(f"{manuscript.get_absolute_url()}registry/fetch/")
+    run_jobs()
+    assert asked == ["NCT01234567"]
+    assert points(signed_in, manuscript)
+    assert not Trial.objects.exists()
+    signed_in.post(f"{manuscript.get_absolute_url()}registry/number/", {"number": "nct 07654321"})
+    assert points(signed_in, manuscript) == []
+
+
+def test_a_protocol_is_compared_with_its_results_from_either_side(signed_in, manuscript, upload, paper):
+    planned = paper.replace("a randomised trial", "protocol for a randomised trial").replace(
+        "12 weeks", "2 years"
+    )
+    protocol = upload(planned)
+    assert "Same number" in signed_in.get(f"{manuscript.get_absolute_url()}registry/").text
+    signed_in.post(f"{manuscript.get_absolute_url()}registry/pair/", {"partner": protocol.pk})
+    for side in (manuscript, protocol):
+        (point,) = [point for point in points(signed_in, side) if point.result == "differs"]
+        assert "2 years" in point.earlier[0].text
+        assert "12 weeks" in point.later[0].text
+    signed_in.post(f"{protocol.get_absolute_url()}registry/pair/")
+    assert points(signed_in, manuscript) == []
+
+
+def test_another_users_manuscript_cannot_be_paired(signed_in, manuscript, other_user):
+    theirs = other_user.manuscripts.create(name="theirs")
+    assert (
+        signed_in.post(f"{manuscript.get_absolute_url()}registry/pair/", {"partner": theirs.pk}).status_code
+        == 404
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("(NCT 01234567)", [("ClinicalTrials.gov", "NCT01234567")]),
+        ("ISRCTN: 12345678.", [("ISRCTN", "ISRCTN12345678")]),
+        ("EudraCT 2015–001234–56", [("EudraCT", "2015-001234-56")]),
+        ("EU CT 2023-501234-56-00", [("EU CT", "2023-501234-56-00")]),
+        ("ACTRN12612000123456p", [("ANZCTR", "ACTRN12612000123456")]),
+        (
+            "ChiCTR-IOR-17012345, ChiCTR2000012345",
+            [("ChiCTR", "ChiCTR-IOR-17012345"), ("ChiCTR", "ChiCTR2000012345")],
+        ),
+        ("DRKS00012345", [("DRKS", "DRKS00012345")]),
+        ("CTRI/2019/05/012345", [("CTRI", "CTRI/2019/05/012345")]),
+        ("NCT012345678, on 2015-01-12", []),
+    ],
+)
+def test_registry_numbers(text, found):
+    registrations = list(registrations_in(text))
+    assert [(each.registry, each.number) for each in registrations] == found
+    assert all(each.number in each.link for each in registrations)
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "value"),
+    [
+        (wording.age_limits, "aged between 18 and 65 years", (18, 65)),
+        (wording.age_limits, "children 6–24 months of age", (0.5, 2)),
+        (wording.age_limits, "women 40 years or older", (40, None)),
+        (wording.age_limits, "a gestational age of 24 to 28 weeks", None),
+        (wording.numbers_enrolled, "In all, 1,204 women were randomly assigned.", [1204]),
+        (wording.numbers_enrolled, "In 2015 patients were recruited.", []),
+        (wording.durations, "at 3, 6 and twelve months", {0.25, 0.5, 1}),
+        (wording.first_month, "from March to June 2019 and in May 2020", date(2019, 3, 1)),
+        (wording.first_month, "from November to February 2019", date(2018, 11, 1)),
+        (wording.blinding, "an open-label, assessor-blinded trial", {"open", "single"}),
+    ],
+)
+def test_values_in_prose(read, text, value):
+    assert read(text) == value
+
+
+WORDS = [
+    "aged",
+    "18",
+    "1.5",
+    "0",
+    "٣",
+    "to",
+    "and",
+    "-",
+    "≥",
+    ",",
+    "years",
+    "week",
+    "ſix",
+    "May",
+    "2020",
+    "NCT",
+    "were",
+]
+
+
+@given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=12), st.sampled_from(["", " "]))
+def test_any_text_gives_sound_values(words, joint):
+    text = joint.join(words)
+    assert all(years > 0 for years in wording.durations(text))
+    assert all(number >= 0 for number in wording.numbers(text) + wording.numbers_enrolled(text))
+    assert (wording.age_limits(text) or (0,))[0] >= 0
+    assert (wording.first_month(text) or date.max).year >= 1899
+    assert all(found.link.isascii() for found in registrations_in(text))

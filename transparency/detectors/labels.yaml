@@ -1,0 +1,30 @@
+# Model-labelled: which articles of SPIRIT-CONSORT-TM's train and valid splits report each topic. The labels
+# were made from the headings and from sentences that a broad keyword search brought up, without the
+# detectors' output. They cover the trials whose pair number is not a multiple of three; the detectors were
+# written from the others. Each topic lists whichever is shorter, the articles that report it or those that don't.
+
+Background:
+  kinds: [protocol, results]
+  all_but: []
+  consort_tm: 2a
+Interpretation:
+  kinds: [results]
+  all_but: []
+  consort_tm: "22"
+# Any admitted weakness of the trial itself counts, whether or not it is called a limitation.
+Limitations:
+  kinds: [results]
+  all_but: [PMC4947351]
+  consort_tm: "20"
+# Any part that patients, carers or the community had in designing or overseeing the trial counts, and so
+# does a statement that they had none.
+Public_involvement:
+  kinds: [protocol, results]
+  only: [
+    PMC3117715, PMC3407514, PMC3481366, PMC3543344, PMC4031497, PMC4738785, PMC5152707, PMC5293604, PMC5412730,
+    PMC5832903, PMC5961554, PMC6112404, PMC6853170, PMC6869182, PMC6935101, PMC7076411, PMC7083321, PMC7439552,
+    PMC7592285, PMC8938762,
+  ]
+Protocol_version:
+  kinds: [protocol]
+  only: [PMC4025413, PMC4683762, PMC5961554, PMC6180640, PMC6311046, PMC6869182, PMC7574300, PMC8053307]

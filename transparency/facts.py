@@ -1,0 +1,54 @@
+"""The card of key facts, in the manuscript's own words."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from transparency.document import Document
+from transparency.findings import Findings, Term
+from transparency.quotes import Quote
+from transparency.registry.numbers import find_registrations
+
+# Each fact's items, with how many different terms of each to show.
+FACTS = {
+    "Design": {"8a_Design_Type": 2, "1b_Title_Type": 1},
+    "Sample size": {"14a_Sample_size": 2},
+    "Allocation ratio": {"8d_Design_Ratio": 1},
+    "Sequence generation": {"16a_Randomization_Generation": 1, "16b_Randomization_Type": 2},
+    "Blinding": {"17c_Masking_Type": 1},
+    "Who is blinded": {"17a_Masking_People_masked": 3},
+    "Analysis population": {"20c_Statistical_methods_Analysis_population": 2},
+}
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    values: list[Quote]
+
+
+def key_facts(document: Document, findings: Findings) -> list[Fact]:
+    registrations = [found for found in find_registrations(document, findings) if found.own][:2]
+    facts = [Fact("Registration", [Quote(found.number, sentence=found.sentence) for found in registrations])]
+    for label, wanted in FACTS.items():
+        values: dict[str, Quote] = {}
+        for item, most in wanted.items():
+            for key, value in _best_terms(document, [term for term in findings.terms if term.item == item])[
+                :most
+            ]:
+                if not any(key in other or other in key for other in values):
+                    values[key] = value
+        facts.append(Fact(label, list(values.values())))
+    return facts
+
+
+def _best_terms(document: Document, terms: list[Term]) -> list[tuple[str, Quote]]:
+    """Different wordings, led by the one that the model marks most often and most surely."""
+    weights: dict[str, float] = defaultdict(float)
+    quotes: dict[str, Quote] = {}
+    for term in sorted(terms, key=lambda term: -term.score):
+        text = document.sentences[term.sentence].text[term.start : term.end].strip(" ,;")
+        key = re.sub(r"[\W_]+", "", text.lower())
+        weights[key] += term.score
+        quotes.setdefault(key, Quote(text, sentence=term.sentence))
+    return sorted(quotes.items(), key=lambda pair: -weights[pair[0]])

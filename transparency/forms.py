@@ -1,0 +1,76 @@
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+
+from transparency.registry.numbers import registrations_in
+from transparency.verdicts import CHOICES
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.FileField):
+    """An empty file is let through, so that it gets the reader's explanation and stops no other."""
+
+    widget = ManyFilesInput
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_empty_file=True, **options)
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        clean_one = super().clean
+        return [file for file in (clean_one(each, initial) for each in data or [None]) if file is not None]
+
+
+class UploadForm(forms.Form):
+    files = ManyFilesField(required=False, label="Manuscript")
+    text = forms.CharField(required=False, label="Or paste its text", widget=forms.Textarea({"rows": 8}))
+    supplements = ManyFilesField(required=False, label="Supplements")
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        if data["files"] and data["text"]:
+            raise forms.ValidationError("Choose a file or paste text, not both.")
+        if data["text"]:
+            data["files"] = [SimpleUploadedFile("Pasted text", data["text"].encode(errors="replace"))]
+        if not data["files"]:
+            raise forms.ValidationError("Choose a file, or paste the manuscript's text.")
+        if len(data["files"]) > 1 and data["supplements"]:
+            raise forms.ValidationError("Supplements belong to one manuscript. Add them from its report.")
+        return data
+
+
+class RevisionForm(UploadForm):
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if len(data.get("files", ())) > 1:
+            raise forms.ValidationError("Choose one file as the revision, and any others as its supplements.")
+        return data
+
+
+class SupplementsForm(forms.Form):
+    supplements = ManyFilesField(label="Add supplements")
+
+
+class VerdictForm(forms.Form):
+    status = forms.ChoiceField(required=False, choices=[(status.value, status.verdict) for status in CHOICES])
+    note = forms.CharField(required=False, max_length=4000)
+
+
+class RegistrationForm(forms.Form):
+    number = forms.CharField(required=False, max_length=200)
+
+    def clean_number(self) -> str:
+        text = self.cleaned_data["number"]
+        found = next(registrations_in(text), None)
+        if text and not found:
+            raise forms.ValidationError("That is not a registration number. One looks like NCT01234567.")
+        return found.number if found else ""
+
+
+class PairingForm(forms.Form):
+    partner = forms.UUIDField(required=False)

@@ -1,0 +1,137 @@
+"""What a registry record or a manuscript says on each compared topic, in one shape, with quotations."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Generic, NamedTuple, TypeVar
+
+from search.records.vocabulary import MASKINGS
+from transparency.document import Document
+from transparency.findings import Findings
+from transparency.quotes import Quote, quote
+from transparency.registry import wording
+from transparency.registry.records import Record
+from trialdesign.text.ages import format_age_range
+
+T = TypeVar("T")
+MOST_SENTENCES = 200  # on one topic, which bounds the pairwise comparisons
+
+_PRIMARY = re.compile(
+    r"\b(primary|main|principal)( \w+){0,2}? (outcome|end[ -]?point|variable|efficacy measure)s?\b",
+    re.IGNORECASE,
+)
+_SECONDARY = re.compile(r"\bsecondary\b", re.IGNORECASE)
+_DEFINITION = re.compile(
+    rf"{_PRIMARY.pattern}[^.;:]{{0,50}}?(?:\b(?:is|was|are|were|will be)\b|:)(?P<measure>[^;]+)",
+    re.IGNORECASE,
+)
+_ABOUT_OTHER_TRIALS = re.compile(r"introduction|background|discussion", re.IGNORECASE)
+_PER_GROUP = re.compile(r"\b(per|each)\b.{0,25}\b(group|arm|condition)", re.IGNORECASE)
+_LEVELS = {"NONE": "open", "SINGLE": "single"}
+
+
+@dataclass(frozen=True)
+class Claim(Generic[T]):
+    value: T
+    quote: Quote
+
+
+class Size(NamedTuple):
+    count: int
+    per_group: bool = False
+
+
+@dataclass
+class Account:
+    name: str
+    url: str = ""  # of the report in which its quotations can be read
+    # Each primary outcome's name, quoted with its time frame.
+    measures: list[Claim[str]] = field(default_factory=list)
+    primary: list[Quote] = field(default_factory=list)
+    other_outcomes: list[Quote] = field(default_factory=list)
+    sizes: list[Claim[Size]] = field(default_factory=list)
+    blinding: list[Claim[str]] = field(default_factory=list)
+    ages: list[Claim[tuple[float, float | None]]] = field(default_factory=list)
+    criteria: list[Quote] = field(default_factory=list)
+    starts: list[Claim[date]] = field(default_factory=list)
+
+
+def record_account(record: Record) -> Account:
+    account = Account("Registry")
+    for outcome in record.primary_outcomes:
+        frame = f" [{outcome['time_frame']}]" if outcome.get("time_frame") else ""
+        account.measures.append(
+            Claim(outcome["measure"], Quote(outcome["measure"] + frame, "Primary outcome"))
+        )
+    if record.enrollment:
+        account.sizes.append(Claim(Size(record.enrollment), Quote(f"{record.enrollment:,}", "Enrolment")))
+    if record.masking:
+        said = Quote(MASKINGS.get(record.masking, record.masking), "Masking")
+        account.blinding.append(Claim(_LEVELS.get(record.masking, "double"), said))
+    if record.min_age_years or record.max_age_years:
+        said = Quote(format_age_range(record.min_age_years, record.max_age_years), "Ages")
+        account.ages.append(Claim((record.min_age_years or 0, record.max_age_years), said))
+    account.criteria = [Quote(text, "Inclusion") for text in record.inclusion]
+    account.criteria += [Quote(text, "Exclusion") for text in record.exclusion]
+    return account
+
+
+def manuscript_account(name: str, document: Document, findings: Findings) -> Account:
+    sentences = document.sentences
+    own = [
+        position
+        for position, sentence in enumerate(sentences)
+        if sentence.role != "heading" and not _ABOUT_OTHER_TRIALS.search("".join(sentence.section[:1]))
+    ]
+    opening = [
+        n
+        for n in own
+        if sentences[n].role == "title" or "abstract" in "".join(sentences[n].section[:1]).lower()
+    ]
+
+    def about(*items: str) -> list[int]:
+        marked = (position for item in items for position in findings.items[item].sentences[:MOST_SENTENCES])
+        return sorted({position for position in marked if sentences[position].role != "heading"})
+
+    def quotes(positions: list[int]) -> list[Quote]:
+        return [quote(document, position) for position in dict.fromkeys(positions)]
+
+    account = Account(name, criteria=quotes(about("10a_Participants_inclusion")))
+    outcomes = about("12a_Outcomes_Definitions")
+    _add_outcomes(account, document, sorted({*outcomes, *opening}), own)
+    for said in quotes(opening + about("34_Flow")):
+        account.sizes += [Claim(Size(count), said) for count in wording.numbers_enrolled(said.text)]
+    for term in findings.terms:
+        if term.item == "14a_Sample_size":
+            said = quote(document, term.sentence)
+            per_group = bool(_PER_GROUP.search(said.text))
+            counts = wording.numbers(said.text[term.start : term.end])
+            account.sizes += [Claim(Size(int(count), per_group), said) for count in counts if count >= 10]
+    for said in quotes(opening + about("17c_Masking_Type", "17a_Masking_People_masked", "8a_Design_Type")):
+        account.blinding += [Claim(level, said) for level in sorted(wording.blinding(said.text))]
+    for said in account.criteria + quotes(opening):
+        if limits := wording.age_limits(said.text):
+            account.ages.append(Claim(limits, said))
+    for said in quotes(about("35a_Recruitment_dates")):
+        if month := wording.first_month(said.text):
+            account.starts.append(Claim(month, said))
+    return account
+
+
+def _add_outcomes(account: Account, document: Document, defining: list[int], own: list[int]) -> None:
+    """A sentence is about a primary outcome if it says so, or if it stands under a heading that does."""
+    marked = set(defining)
+    for position in own:
+        sentence = document.sentences[position]
+        heading = "".join(sentence.section[-1:])
+        under_primary = _PRIMARY.search(heading) and not _SECONDARY.search(heading)
+        definition = _DEFINITION.search(sentence.text)
+        if definition or (position in marked and (under_primary or _PRIMARY.search(sentence.text))):
+            if len(account.primary) < MOST_SENTENCES:
+                account.primary.append(quote(document, position))
+            if definition and position in marked and not account.measures:
+                account.measures.append(
+                    Claim(_SECONDARY.split(definition["measure"])[0], account.primary[-1])
+                )
+        elif position in marked and _SECONDARY.search(f"{heading} {sentence.text}"):
+            account.other_outcomes.append(quote(document, position))

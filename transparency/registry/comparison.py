@@ -1,0 +1,186 @@
+"""Compares an earlier account of a trial with a later one. It matches words, so it only ever suggests."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import isclose
+from typing import Any, Literal
+
+from transparency.quotes import Quote
+from transparency.registry import wording
+from transparency.registry.accounts import Account, Claim, Size
+from transparency.registry.records import Record
+
+SAME_OUTCOME = 0.5  # the share of an outcome's key words that a sentence must have
+SAME_CRITERION = 0.6
+CLOSE_ENROLMENT = 0.05
+CLOSE_DURATION = 0.15  # 12 weeks are 3 months, and 4 weeks a month
+MOST_QUOTES = 2
+
+
+@dataclass(frozen=True)
+class Point:
+    topic: str
+    result: Literal["agrees", "differs", "unknown"]
+    remark: str
+    earlier: Sequence[Quote] = ()
+    later: Sequence[Quote] = ()
+
+
+def compare(earlier: Account, later: Account) -> list[Point]:
+    return [
+        *_outcomes(earlier, later),
+        _enrolment(earlier, later),
+        _masking(earlier, later),
+        _ages(earlier, later),
+        *_criteria(earlier, later),
+    ]
+
+
+def timing(record: Record, manuscript: Account) -> Point:
+    """Months are compared, as many records and most papers give no day."""
+    topic = "Registered before the start"
+    dates = {"First submitted": record.first_submitted, "Start date": record.start_date}
+    registered = [Quote(text, label) for label, text in dates.items() if text]
+    stated = sorted(manuscript.starts, key=lambda claim: claim.value)[:1]
+    starts = [claim.value for claim in stated] + (
+        [date.fromisoformat(record.start_date)] if record.start_date else []
+    )
+    if not record.first_submitted or not starts:
+        return Point(topic, "unknown", "A date is missing.", registered, _quotes(stated))
+    submitted, start = date.fromisoformat(record.first_submitted), min(starts)
+    months = 12 * (submitted.year - start.year) + submitted.month - start.month
+    if submitted <= start:
+        return Point(
+            topic, "agrees", "The record was submitted before the start.", registered, _quotes(stated)
+        )
+    if months == 0 and start.day == 1:
+        remark = "The record was submitted in the month of the start. Check the days."
+        return Point(topic, "unknown", remark, registered, _quotes(stated))
+    delay = f"about {months} months" if months > 1 else "some days or weeks"
+    remark = f"This record seems to have been submitted {delay} after the start. Another registry may have had it sooner."
+    return Point(topic, "differs", remark, registered, _quotes(stated))
+
+
+def _outcomes(earlier: Account, later: Account) -> Iterator[Point]:
+    topic = "Primary outcome"
+    if not earlier.measures or not later.primary:
+        yield _unknown(topic, _quotes(earlier.measures), later.primary[:MOST_QUOTES])
+        return
+    for measure in earlier.measures:
+        words, said = wording.key_words(measure.value), [measure.quote]
+        if matches := _closest(words, later.primary, SAME_OUTCOME):
+            planned = wording.durations(measure.quote.text)
+            given = {years for match in later.primary for years in wording.durations(match.text)}
+            if (
+                planned
+                and given
+                and not any(isclose(a, b, rel_tol=CLOSE_DURATION) for a in planned for b in given)
+            ):
+                timed = [match for match in later.primary if wording.durations(match.text)]
+                quotes = list(dict.fromkeys([matches[0], timed[0]]))
+                yield Point(
+                    topic, "differs", "The outcome is similar, but its time point may differ.", said, quotes
+                )
+            else:
+                yield Point(topic, "agrees", "Both name a similar outcome.", said, matches[:1])
+        elif others := _closest(words, later.other_outcomes, SAME_CRITERION):
+            yield Point(
+                topic, "differs", "This may now be a secondary outcome.", said, [others[0], later.primary[0]]
+            )
+        else:
+            remark = "No similar wording was found among the primary outcomes. It may go by another name."
+            yield Point(topic, "differs", remark, said, later.primary[:MOST_QUOTES])
+
+
+def _enrolment(earlier: Account, later: Account) -> Point:
+    if not earlier.sizes or not later.sizes:
+        return _unknown("Enrolment", _quotes(earlier.sizes), _quotes(later.sizes))
+    pairs = ((_gap(a.value, b.value), a, b) for a in earlier.sizes for b in later.sizes)
+    gap, first, second = min(pairs, key=lambda pair: pair[0])
+    if gap <= CLOSE_ENROLMENT:
+        remark = "The numbers are within 5% of each other." if gap else "The numbers match."
+        return Point("Enrolment", "agrees", remark, [first.quote], [second.quote])
+    remark = "The numbers differ. One may be a target and the other what was reached."
+    return Point("Enrolment", "differs", remark, [first.quote], _quotes([second, *later.sizes]))
+
+
+def _gap(first: Size, second: Size) -> float:
+    """A number given per group may stand for two, three or four groups."""
+    totals = [
+        [size.count * groups for groups in range(1, 5 if size.per_group else 2)] for size in (first, second)
+    ]
+    return min(abs(a - b) / max(a, b, 1) for a in totals[0] for b in totals[1])
+
+
+def _masking(earlier: Account, later: Account) -> Point:
+    if not earlier.blinding or not later.blinding:
+        return _unknown("Masking", _quotes(earlier.blinding), _quotes(later.blinding))
+    for first in earlier.blinding:
+        if same := [second for second in later.blinding if second.value == first.value]:
+            return Point(
+                "Masking", "agrees", "Both give the same kind of masking.", [first.quote], [same[0].quote]
+            )
+    remark = "The kinds of masking differ. These labels are used loosely, so look at who was masked."
+    return Point("Masking", "differs", remark, _quotes(earlier.blinding), _quotes(later.blinding))
+
+
+def _ages(earlier: Account, later: Account) -> Point:
+    topic = "Eligibility: age"
+    if not earlier.ages or not later.ages:
+        return _unknown(topic, _quotes(earlier.ages), _quotes(later.ages))
+    for first in earlier.ages:
+        for second in later.ages:
+            # "Over 18" and "19 or older" are the same limit, and a paper may give the upper one elsewhere.
+            if all(
+                a is None or b is None or abs(a - b) <= 1
+                for a, b in zip(first.value, second.value, strict=True)
+            ):
+                return Point(
+                    topic, "agrees", "The age limits that both give match.", [first.quote], [second.quote]
+                )
+    return Point(topic, "differs", "The age limits may differ.", _quotes(earlier.ages), _quotes(later.ages))
+
+
+def _criteria(earlier: Account, later: Account) -> Iterator[Point]:
+    topic = "Eligibility: other criteria"
+    criteria = [
+        said for said in earlier.criteria if len(wording.key_words(said.text) - {"age", "aged", "old"}) > 1
+    ]
+    if not criteria or not later.criteria:
+        yield _unknown(topic, criteria[:MOST_QUOTES], later.criteria[:MOST_QUOTES])
+        return
+    everything = " ".join(said.text for said in later.criteria)
+    given, unmatched = set(wording.numbers(everything)), []
+    for said in criteria:
+        words, limits = wording.key_words(said.text), set(wording.numbers(said.text))
+        matches = _closest(words, later.criteria, SAME_CRITERION)
+        if matches and limits and not limits & given and wording.numbers(matches[0].text):
+            yield Point(
+                topic, "differs", "The criterion is similar, but its numbers differ.", [said], matches[:1]
+            )
+        elif wording.share_found(words, everything) < SAME_OUTCOME:
+            unmatched.append(said)
+    if unmatched:
+        remark = (
+            f"No similar wording was found for {len(unmatched)} of {len(criteria)} criteria. "
+            "Papers often shorten the list."
+        )
+        yield Point(topic, "unknown", remark, unmatched, later.criteria[:4])
+    else:
+        remark = f"Similar wording was found for every criterion ({len(criteria)})."
+        yield Point(topic, "agrees", remark, criteria[:MOST_QUOTES], later.criteria[:MOST_QUOTES])
+
+
+def _closest(words: set[str], quotes: Iterable[Quote], least: float) -> list[Quote]:
+    shares = {said: wording.share_found(words, said.text) for said in quotes}
+    return sorted((said for said, share in shares.items() if share >= least), key=lambda said: -shares[said])
+
+
+def _unknown(topic: str, earlier: Sequence[Quote], later: Sequence[Quote]) -> Point:
+    where = "one of the two" if earlier or later else "either"
+    return Point(topic, "unknown", f"No clear statement was found in {where}.", earlier, later)
+
+
+def _quotes(claims: Iterable[Claim[Any]]) -> list[Quote]:
+    return list(dict.fromkeys(claim.quote for claim in claims))[:MOST_QUOTES]

@@ -1,0 +1,70 @@
+"""Finds trial registration numbers, and tells the trial's own from those of trials that it cites."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from transparency.document import Document
+from transparency.findings import Findings
+
+_DASHES = str.maketrans("‐‑‒–—−\xa0", "------ ")
+_LONG_NUMBER = re.compile(r"\d{6}")
+_REGISTERED = re.compile(r"regist|identifier", re.IGNORECASE)
+_ABOUT_OTHER_TRIALS = re.compile(r"introduction|background|discussion", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Registration:
+    registry: str
+    number: str
+    link: str
+    sentence: int | None = None
+    own: bool = True
+
+
+@cache
+def _registries() -> list[tuple[re.Pattern[str], dict[str, str]]]:
+    entries = yaml.safe_load(Path(__file__).with_name("registries.yaml").read_bytes())
+    return [
+        (re.compile(rf"(?<!\d){entry['pattern']}(?!\d)", re.IGNORECASE | re.ASCII), entry)
+        for entry in entries
+    ]
+
+
+def registrations_in(text: str) -> Iterator[Registration]:
+    if _LONG_NUMBER.search(text):
+        text = text.translate(_DASHES)
+        for pattern, entry in _registries():
+            for match in pattern.finditer(text):
+                groups = [group.upper() for group in match.groups()]
+                yield Registration(
+                    entry["name"], entry["number"].format(*groups), entry["link"].format(*groups)
+                )
+
+
+def find_registrations(document: Document, findings: Findings) -> list[Registration]:
+    """Each number once. The trial's own come first, led by any that ClinicalTrials.gov gave."""
+    marked = set(findings.items["3a_Registry_number"].sentences)
+    mentions = []
+    for position, sentence in enumerate(document.sentences):
+        for found in registrations_in(sentence.text):
+            stated = position in marked or bool(
+                _REGISTERED.search(" ".join([*sentence.section, sentence.text]))
+            )
+            aside = bool(sentence.section and _ABOUT_OTHER_TRIALS.search(sentence.section[0]))
+            rank = (
+                aside and position not in marked,
+                not stated,
+                not found.number.startswith("NCT"),
+                position,
+            )
+            mentions.append((rank, replace(found, sentence=position)))
+    mentions.sort(key=lambda mention: mention[0])
+    unique: dict[str, Registration] = {}
+    for rank, found in mentions:
+        unique.setdefault(found.number, replace(found, own=not rank[0] and rank[1] == mentions[0][0][1]))
+    return list(unique.values())
