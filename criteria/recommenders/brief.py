@@ -21,6 +21,8 @@ class Brief:
     samples: Sequence[str] = ()
     have: Sequence[str] = ()
     dismissed: Sequence[str] = ()
+    excludes: Sequence[str] = ()
+    """Those of `have` that are exclusion criteria."""
 
     @property
     def text(self) -> str:
