@@ -45,8 +45,8 @@ def compute(comparison: Comparison, progress: Progress) -> None:
         "caution": caution(pool),
         "chosen": pool.chosen,
         "missing": len(set(pool.brief.samples)) - pool.chosen,
-        "similar": [_trial(source) | {side: source.criteria(side) for side in SIDES} for source in core],
-        "related": [_trial(source) for source in pool.sources[len(core) :] if source.id in cited],
+        "similar": [trial_record(source, SIDES) for source in core],
+        "related": [trial_record(source) for source in pool.sources[len(core) :] if source.id in cited],
         "columns": columns,
     }
     comparison.computed_at = timezone.now()
@@ -76,5 +76,6 @@ def describe(pool: "Pool", side: str, suggestion: "Suggestion") -> dict[str, Any
     }
 
 
-def _trial(source: Source) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in ("id", "title", "year", "phase", "ages")}
+def trial_record(source: Source, sides: tuple[str, ...] = ()) -> dict[str, Any]:
+    """What the pages show of a trial, with its criteria of these sides."""
+    return {name: getattr(source, name) for name in ("id", "title", "year", "phase", "ages", *sides)}

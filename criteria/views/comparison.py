@@ -1,15 +1,50 @@
-"""Asking for suggestions, and reading them."""
+"""A comparison's pages: the suggestions, the evidence for one of them, and the numeric limits."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
+from criteria.charts import limit_charts, time_charts
+from criteria.comparisons import brief_now
+from criteria.display import columns_of, evidence_of
 from criteria.models import Comparison
+from criteria.views.asking import models_state
+from trialdesign.http import Request
 
 
-def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "base.html")
+def _own(request: Request, pk: int) -> Comparison:
+    return get_object_or_404(Comparison, pk=pk, user=request.user, blind=False)
 
 
-def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    comparison = get_object_or_404(Comparison, pk=pk, user=request.user, blind=False)
-    return render(request, "jobs/_progress.html", {"job": comparison.job})
+@require_safe
+def detail(request: Request, pk: int) -> HttpResponse:
+    comparison = _own(request, pk)
+    if not comparison.result:
+        return render(request, "criteria/waiting.html", {"comparison": comparison})
+    context = {"comparison": comparison, "result": comparison.result, "sides": columns_of(comparison)}
+    return render(request, "criteria/comparison.html", context | models_state())
+
+
+@require_safe
+def evidence(request: Request, pk: int, key: str) -> HttpResponse:
+    comparison = _own(request, pk)
+    if not comparison.result or not (found := evidence_of(comparison.result, key)):
+        raise Http404
+    template = "criteria/_evidence.html" if request.htmx else "criteria/evidence.html"
+    return render(request, template, found | {"comparison": comparison, "result": comparison.result})
+
+
+@require_safe
+def limits(request: Request, pk: int) -> HttpResponse:
+    comparison = _own(request, pk)
+    if not comparison.result:
+        return redirect(comparison)
+    trials, brief = comparison.result["similar"], brief_now(comparison)
+    charts = {"charts": limit_charts(trials, brief), "times": time_charts(trials, brief)}
+    return render(request, "criteria/limits.html", {"comparison": comparison, "result": comparison.result} | charts)
+
+
+@require_POST
+def delete(request: Request, pk: int) -> HttpResponse:
+    _own(request, pk).delete()
+    return redirect("criteria:index")
