@@ -10,7 +10,7 @@ from django.conf import settings
 from search.library.importing import finishing
 from search.library.models import Import
 from search.library.registry import RefusedQueryError, Registry
-from search.library.store import store_part
+from search.library.store import build_trials, store_part
 from search.models import Trial
 from search.records.api_json import changed_on, numbers_of, read_json_study
 from search.records.files import read_studies
@@ -88,17 +88,14 @@ def download(run: Import, progress: Progress) -> None:
 
 
 def fetch_trial(nct_id: str) -> Trial:
-    """Fetch one trial while a page waits. The index takes it up at the next search."""
+    """One trial, fetched while a page waits. It is not saved: which trial a user asks for may be confidential."""
     nct_id = nct_id.strip().upper()
     if not NCT_NUMBER.fullmatch(nct_id):
         raise UserError("An NCT number is NCT followed by eight digits.")
     part = _fetch(Registry(settings.REGISTRY_URL, patient=False), [nct_id])
     if not part.records:
         raise UserError(f"{nct_id}: {part.skipped[0].reason}")
-    run = Download(ids=[nct_id]).begin()
-    store_part(run, part)
-    Import.objects.filter(pk=run.pk).update(finished=run.created)
-    return Trial.objects.get(pk=part.records[0].id)
+    return build_trials(part.records)[0]
 
 
 def _matching(registry: Registry, wanted: Download, cursor: Cursor) -> Iterator[Part]:

@@ -18,6 +18,7 @@ from search.records.record import Record, Skipped
 from search.tagging.tags import apply_corrections, tag_trials
 from trialdesign.text.criteria import Criterion, split_criteria
 
+DATES = ("start_date", "first_submitted", "last_updated")
 WOULD_LOSE_CRITERIA = "This copy has no eligibility criteria, so the library's fuller copy was kept."
 
 Copy = TypeVar("Copy", Record, Trial)
@@ -57,11 +58,13 @@ def build_trials(records: Iterable[Record]) -> list[Trial]:
     trials = []
     for record in records:
         criteria = split_criteria(record.criteria_text)
-        dated = record.start_date or record.first_submitted
+        fields = {name: value for name, value in vars(record).items() if name != "size"}
+        fields |= {name: date.fromisoformat(fields[name]) for name in DATES if fields[name]}
+        dated = fields["start_date"] or fields["first_submitted"]
         trials.append(
             Trial(
-                **{name: value for name, value in vars(record).items() if name != "size"},
-                year=int(dated[:4]) if dated else None,
+                **fields,
+                year=dated.year if dated else None,
                 inclusion=_as_json(criteria.inclusion),
                 exclusion=_as_json(criteria.exclusion),
             )
@@ -103,7 +106,7 @@ def _write_newer(trials: list[Trial], note: Callable[[Counts], None]) -> None:
         trials = _newer(trials, held)
         write_trials(trials, library)
         added = sum(trial.id not in held for trial in trials)
-        days = [date.fromisoformat(str(trial.last_updated)) for trial in trials if trial.last_updated]
+        days = [trial.last_updated for trial in trials]
         library.size += added
         library.changed_at = timezone.now()
         library.newest_record = max(filter(None, [*days, library.newest_record]), default=None)

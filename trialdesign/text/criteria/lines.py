@@ -1,0 +1,138 @@
+"""Step 1: undo hard wraps, and take each line's bullet or number off its text."""
+
+import re
+from dataclasses import dataclass
+
+BULLETS = "•·●○◦▪▫■□◆◇➢➤►▶✓✔‣∙⁃※☞◙\uf000-\uf8ff"
+WRAPPED_AT = range(
+    84, 101
+)  # The registry's XML wraps at column 99, less its margin of 8 once that is removed.
+
+_MARKER = re.compile(
+    rf"""(?:(?P<bullet>[-*+–—−―§o](?=\s|$)|[{BULLETS}]|-+(?=[A-Za-z(\[<>≤≥])(?!-))
+        |(?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}})[.)]?(?=\s+[A-Z][a-z]|(?<=[.)])\s)
+        |(?P<open>[(\[（]?)(?:(?P<number>\d{{1,2}})|(?P<letter>[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}}))
+            (?P<close>\.?[)\]）]|\.(?!\d|[a-z]\.)-?|、|\s?[-–](?=\s[^\d\s]|[A-Z][a-z]))
+        |(?P<circled>[①-⑳])
+        |(?P<tight>-(?=\d)(?![\d.,]+\s*(?:SD|D\b|diopt|°|to\s+[-+\d]|[≤<]))|\*(?=[A-Za-z][^*]*$))
+    )\s*""",
+    re.VERBOSE,
+)
+_ROMAN = {
+    numeral: value
+    for value, numeral in enumerate(
+        ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"), 1
+    )
+}
+_UNFINISHED = re.compile(r"(?:\b(?:of|the|an?|to|with|in|for|by|than|at|from)|[<>≤≥=])$")
+_DECORATION = re.compile(r"^#{1,4} +|\*\*(?=\w[^*]{0,200}\*\*)|(?<=[\w:.)])\*\*(?![\d*])")
+_EMBOLDENED = re.compile(r"^#{1,4} |\*\*\w[^*]{0,200}\*\*")
+
+
+@dataclass(slots=True)
+class Line:
+    indent: int
+    text: str
+    style: str = ""
+    """The kind of marker: its bullet, "1", "1.1", "a" or "A"; and "" for a plain paragraph."""
+    number: int = 0
+    """Its place in a numbered or lettered list."""
+    raw: str = ""
+    """The text with its marker."""
+
+
+def read_lines(text: str) -> list[Line]:
+    rows = text.expandtabs(4).splitlines()
+    wrapped = max(map(len, rows), default=0) < WRAPPED_AT.stop
+    paragraphs: list[tuple[int, list[str]]] = []
+    above, marked, tight_lists = "", False, False
+    for row in rows:
+        if not (content := row.strip()):
+            above = ""
+            continue
+        indent, marker = len(row) - len(row.lstrip()), _MARKER.match(content)
+        if above and _continues(paragraphs[-1][0], marked, above, indent, content, bool(marker), wrapped):
+            paragraphs[-1][1].append(content)
+        else:
+            tight_lists = tight_lists or bool(marker and (above or content[0] == "*"))
+            paragraphs.append((indent, [content]))
+            marked = bool(marker)
+        above = row
+    # The XML sets every list two columns in from the paragraphs, which says nothing about nesting.
+    margin = 0 if tight_lists else 2
+    lines = [marked_line(indent if indent > margin else 0, _unwrapped(parts)) for indent, parts in paragraphs]
+    _restore_false_markers(lines)
+    return [line for line in lines if any(map(str.isalnum, line.text))]
+
+
+def marked_line(indent: int, text: str) -> Line:
+    """Sponsors often number what the registry then bullets again; the innermost marker tells the most."""
+    line = Line(indent, text, raw=text)
+    for _ in range(3):
+        if line.number or not (marker := _MARKER.match(line.text)):
+            break
+        style, number = _style_of(marker)
+        if not style:
+            break
+        line.raw, line.text, line.style, line.number = line.text, line.text[marker.end() :], style, number
+    return line
+
+
+def _style_of(marker: re.Match[str]) -> tuple[str, int]:
+    if marker.lastgroup in ("bullet", "tight"):
+        return "-" if marker[0][0] in "-*" else marker[0][0], 0
+    if marker["dotted"]:
+        return "1.1", int(marker["dotted"].rpartition(".")[2]) or 1
+    if marker["circled"]:
+        return "1", ord(marker["circled"]) - ord("①") + 1
+    if marker["number"]:
+        return "1" if int(marker["number"]) else "", int(marker["number"])
+    letter = marker["letter"]
+    if "-" in marker["close"] and not marker["close"].startswith("."):
+        return "", 0  # "B-Cell lymphoma"
+    value = _ROMAN.get(letter.lower(), 0) if len(letter) > 1 else ord(letter.lower()) - ord("a") + 1
+    return ("" if not value else "i" if len(letter) > 1 else "a" if letter.islower() else "A"), value
+
+
+def _restore_false_markers(lines: list[Line]) -> None:
+    """ "H. pylori" and "5-Fluorouracil" look like items of a list, but have no neighbours in it."""
+    seen = {(line.style, line.number) for line in lines if line.number}
+    for line in lines:
+        if not line.number or line.style == "1.1":
+            continue
+        if line.raw[0] in "iIvVxX" and line.style != "i" and (line.style, line.number - 1) not in seen:
+            if line.raw[0] in "iI" or ("i", _ROMAN[line.raw[0].lower()] - 1) in seen:
+                line.style, line.number = "i", _ROMAN[line.raw[0].lower()]
+                continue
+        doubtful = line.raw[1] == ("-" if line.style == "1" else ".") and line.number > 1
+        if doubtful and line.style != "i" and (line.style, line.number - 1) not in seen:
+            line.text, line.style, line.number = line.raw, "-", 0
+
+
+def _continues(
+    start: int, marked: bool, above: str, indent: int, content: str, marker: bool, wrapped: bool
+) -> bool:
+    """Whether a row carries on the paragraph above it, which began at column `start`."""
+    full = wrapped and len(above) + 1 + len(content.split(None, 1)[0]) >= WRAPPED_AT.start
+    hanging = marked and indent > start
+    if marker:
+        # A wrap may fall before a dash or a number. The row then lines up with the text above.
+        return full and not above.endswith(":") and (indent - start in (3, 4) if marked else indent == start)
+    if full and (hanging or not marked or indent == start):
+        return True
+    if above.rstrip().endswith(":"):
+        return hanging
+    ended = above.rstrip().endswith((".", ";"))
+    lower = content[0].islower() and len(above) > 45 and not ended
+    return hanging or lower or bool(_UNFINISHED.search(above[-8:].rstrip()))
+
+
+def _unwrapped(rows: list[str]) -> str:
+    text = rows[0]
+    if len(rows) > 1:
+        # The registry also wraps after the hyphen of "non-invasive".
+        text = "".join(row if row[-1] == "-" and row[-2:-1].isalnum() else row + " " for row in rows[:-1])
+        text += rows[-1]
+    if ("**" in text or text[0] == "#") and _EMBOLDENED.search(text):
+        text = _DECORATION.sub("", text)
+    return " ".join(text.split())

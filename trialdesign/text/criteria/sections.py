@@ -1,0 +1,212 @@
+"""Step 2: divide the lines between inclusion and exclusion."""
+
+import re
+from dataclasses import dataclass, field
+
+from trialdesign.text.criteria.announcements import (
+    is_label,
+    names_cohort,
+    opens_exclusions,
+    opens_inclusions,
+)
+from trialdesign.text.criteria.headings import Heading, find_headings
+from trialdesign.text.criteria.lines import Line, marked_line
+
+_MAY_OPEN = re.compile(r"exclu|eligib|not |disqualif|none of|includ|inclus|enrol|particip|qualify|take part")
+_NCI = re.compile(r"\W*(?:DISEASE|PATIENT|PRIOR[ /]CONCURRENT) (?:CHARACTERISTICS|THERAPY)")
+
+
+@dataclass(slots=True)
+class Section:
+    excludes: bool
+    cohort: str = ""
+    headed: bool = True
+    """The text said which side this is."""
+    lines: list[Line] = field(default_factory=list)
+
+
+def read_sections(lines: list[Line]) -> list[Section]:
+    return _Reader(lines).read()
+
+
+class _Reader:
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = lines
+        self.lowered = [line.text.lower() for line in lines]
+        self.headings = {
+            index: found
+            for index, text in enumerate(self.lowered)
+            if ("usi" in text or "ligib" in text or " crit" in text)
+            and (found := find_headings(lines[index].text))
+        }
+        self.sections = [Section(excludes=False, headed=False)]
+        self.group = ""  # "CONTROLS", standing above a pair of headings.
+        # For each line, whether the next sure heading opens exclusions.
+        self.exclusions_follow = [False] * (len(lines) + 1)
+        for index in reversed(range(len(lines))):
+            sure = [h for h in self.headings.get(index, ()) if self._is_sure(h, lines[index])]
+            self.exclusions_follow[index] = sure[0].excludes if sure else self.exclusions_follow[index + 1]
+        self.inclusion_cohorts = {
+            h.before for found in self.headings.values() for h in found if not h.excludes
+        }
+
+    def read(self) -> list[Section]:
+        index = 0
+        while index < len(self.lines):
+            index = self._read_line(index)
+        return self.sections
+
+    def _read_line(self, index: int) -> int:
+        """Place the line, and give the index of the next that is still to place."""
+        line, section = self.lines[index], self.sections[-1]
+        if index in self.headings:
+            last = self.headings[index][-1]
+            if last.excludes and not section.excludes and self._is_aside(last, index):
+                return self._set_aside(index)
+            if self._cut_at_headings(index):
+                return index + 1
+        if section.excludes and not line.style and _NCI.match(line.text):
+            self.sections.append(Section(excludes=False, headed=False))
+        elif (line.text[-1] in ":：" or not line.style) and _MAY_OPEN.search(self.lowered[index]):
+            if index + 1 < len(self.lines) and (following := self._turn_at_sentence(index)):
+                return following
+        self.sections[-1].lines.append(line)
+        return index + 1
+
+    def _turn_at_sentence(self, index: int) -> int:
+        """Change sides at "Patients are not eligible if they:". The sentence stays, to head the list."""
+        line, section, later = self.lines[index], self.sections[-1], self.exclusions_follow[index + 1]
+        if section.excludes:
+            # "Patients with HIV are eligible if:" is an exception to an exclusion, unless a new pair begins.
+            paired = later or not section.headed or "inclusion criteria" in self.lowered[index]
+            if (
+                section.lines
+                and not line.style
+                and not line.indent
+                and paired
+                and opens_inclusions(line.text)
+            ):
+                self.sections.append(Section(excludes=False))
+        elif opens_exclusions(line.text, bulleted=bool(line.style)) and not self._is_nested(index):
+            if self._end_of_list(index) > index + 1 and (line.style or later):
+                return self._set_aside(index)
+            if not later:
+                self.sections.append(Section(excludes=True, headed=False))
+        return 0
+
+    def _is_aside(self, heading: Heading, index: int) -> bool:
+        """ "MRI exclusion criteria: pacemaker", as a bullet among inclusions whose real end is still to come."""
+        line = self.lines[index]
+        has_own = heading.end < len(line.text) or self._end_of_list(index) > index + 1
+        whole_line = heading.start == 0 and len(heading.before) < 40 and not self._is_nested(index)
+        return bool(line.style) and whole_line and has_own and self.exclusions_follow[index + 1]
+
+    def _set_aside(self, index: int) -> int:
+        """Give one line and its own list to the exclusions, then go on with the inclusions."""
+        end, section = self._end_of_list(index), self.sections[-1]
+        aside = Section(excludes=True, cohort=section.cohort, lines=self.lines[index:end])
+        while section.lines and not section.lines[-1].style and section.lines[-1].text.endswith(":"):
+            aside.lines.insert(0, section.lines.pop())  # "Prior medication:" above "Excluded:"
+        self.sections += [aside, Section(False, section.cohort, section.headed)]
+        return end
+
+    def _end_of_list(self, index: int) -> int:
+        lead, end = self.lines[index], index + 1
+        while end < len(self.lines) and not any(
+            self._is_sure(h, self.lines[end]) for h in self.headings.get(end, ())
+        ):
+            line = self.lines[end]
+            if not (line.indent > lead.indent + 1 or (line.style and not lead.style)):
+                break
+            end += 1
+        return end
+
+    def _is_nested(self, index: int) -> bool:
+        above = self.sections[-1].lines
+        return bool(above) and self.lines[index].indent > min(above[0].indent, above[-1].indent) + 1
+
+    def _cut_at_headings(self, index: int) -> bool:
+        line, at = self.lines[index], 0
+        for heading in self.headings[index]:
+            if not self._is_heading(heading, index):
+                continue
+            if self._is_criterion(heading, line):
+                heading.start, heading.before = heading.start + len(heading.before), ""
+            self._add_piece(line, at, heading.start)
+            self._open(heading)
+            at = heading.end
+        if at:
+            self._add_piece(line, at, len(line.text))
+        return bool(at)
+
+    def _add_piece(self, line: Line, start: int, end: int) -> None:
+        if any(map(str.isalnum, text := line.text[start:end].strip())):
+            piece = marked_line(0, text) if start else Line(line.indent, text, line.style, line.number, text)
+            if any(map(str.isalnum, piece.text)):
+                self.sections[-1].lines.append(piece)
+
+    def _open(self, heading: Heading) -> None:
+        above = self.sections[-1]
+        if not heading.excludes:
+            last = above.lines[-1] if above.lines else None
+            labelled = last and not last.style and is_label(last.text, bulleted=False)
+            if labelled and (not above.excludes or len(above.lines) > 1 or self.group):
+                self.group = above.lines.pop().text.rstrip(" :")
+            elif above.excludes:
+                self.group = ""
+        after = heading.after.strip(" .")
+        if after.startswith("(") and after.endswith(")") and after.count("(") == 1:
+            after = after[1:-1]
+        cohort = " ".join(filter(None, (heading.before.strip(" :-–,"), after.strip())))
+        self.sections.append(Section(heading.excludes, " · ".join(filter(None, (self.group, cohort)))))
+
+    def _is_heading(self, heading: Heading, index: int) -> bool:
+        line, section = self.lines[index], self.sections[-1]
+        plain = not (heading.before or heading.after)
+        has_rest = heading.end < len(line.text)
+        if heading.excludes == section.excludes and section.headed:
+            if heading.start or len(heading.before) > 60:
+                return heading.named and heading.capital and not has_rest
+            if line.style and not plain:  # "MRI exclusion criteria" is a criterion like any other.
+                return heading.colon and not has_rest and self._end_of_list(index) == index + 1
+            return True
+        if heading.excludes:
+            return self._is_sure(heading, line) or (
+                not self.exclusions_follow[index + 1] and (heading.colon or heading.capital or not line.style)
+            )
+        if not section.headed and not section.excludes:
+            return heading.named or heading.colon or plain
+        # A wrong turn here would put exclusions among the inclusions, so it takes more.
+        pair_follows = self.exclusions_follow[index + 1] or self.headings[index][-1].excludes
+        if heading.named and heading.colon and not heading.start and not (line.style and has_rest):
+            return True
+        if plain and not has_rest and not heading.start:
+            return True
+        return pair_follows and (heading.colon or (heading.named and (heading.capital or not line.style)))
+
+    def _is_criterion(self, heading: Heading, line: Line) -> bool:
+        """Whether the words before a heading end the list above: "Admitted to hospital Exclusion Criteria"."""
+        section, words = self.sections[-1], heading.before
+        if not words or (heading.excludes and words in self.inclusion_cohorts):
+            return False
+        if words.count(" ") >= 8:
+            return True
+        if heading.excludes == section.excludes:
+            return False
+        if not heading.excludes:
+            return bool(line.style and heading.capital and " " in words and not names_cohort(words))
+        if section.headed and not section.lines and not heading.start:
+            return True
+        in_criterion = bool(line.style or heading.start) and (heading.capital or bool(heading.start))
+        after_sentence = line.text[: heading.start].rstrip().endswith(".") and words.count(" ") < 2
+        return in_criterion and not after_sentence
+
+    @staticmethod
+    def _is_sure(heading: Heading, line: Line) -> bool:
+        if not heading.start and not heading.before and not heading.after:
+            return not line.style or heading.end == len(line.text) or (heading.named and heading.colon)
+        return (
+            heading.named
+            and (heading.colon or heading.capital)
+            and (not line.style or (heading.colon and heading.capital))
+        )
