@@ -3,16 +3,18 @@ from django.db.models import Sum
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from search.library.download import STARTER_SIZE, Download
 from search.library.forms import NumbersForm, SearchForm
 from search.library.models import Import
 from search.library.state import library_state
-from search.library.tasks import start_download, start_import
+from search.library.tasks import MAX_UPLOAD_BYTES, start_download, start_import
 from trialdesign.accounts.access import owner_required
 from trialdesign.downloads import csv_response
 from trialdesign.errors import UserError
 from trialdesign.http import Request
+from trialdesign.jobs import Job
 
 
 @require_safe
@@ -25,7 +27,8 @@ def index(request: Request) -> HttpResponse:
 def upload(request: Request) -> HttpResponse:
     if not (files := request.FILES.getlist("files")):
         raise UserError("Choose a file to upload.")
-    return redirect(start_import(user=request.user, files=files))
+    url = start_import(user=request.user, files=files).get_absolute_url()
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
 @require_POST
@@ -97,9 +100,9 @@ def _library_page(request: Request, **refused: SearchForm | NumbersForm) -> Http
         "library": library_state(),
         "starter_size": STARTER_SIZE,
         "search_form": SearchForm(),
-        "numbers_form": NumbersForm(),
-        "page": Paginator(history, 10).get_page(request.GET.get("page"))
-        if request.user.is_superuser
-        else None,
+        "numbers_form": NumbersForm(initial={"ids": request.GET.get("numbers", "")}),
+        "largest_upload": MAX_UPLOAD_BYTES,
+        "running": history.filter(job__state__in=Job.ACTIVE),
+        "page": Paginator(history, 10).get_page(request.GET.get("page")),
     }
     return render(request, "search/library/index.html", context | refused, status=400 if refused else 200)
