@@ -10,7 +10,7 @@ from search.query.synonyms import condition_name
 from search.query.tokens import BREAK, normalise
 from search.query.vocabulary import DIGEST
 
-VERSION = f"1-{DIGEST}"
+VERSION = f"2-{DIGEST}"
 """Raise the number with any change to this file or to the tokeniser. Other versions are rebuilt."""
 
 WEIGHTS = {
@@ -63,19 +63,28 @@ def _schema() -> SchemaBuilder:
 SCHEMA = _schema().build()
 
 
+def in_full(criteria: list[dict[str, str]]) -> list[str]:
+    """Each criterion after the heading that it stands under, for where it is shown alone."""
+    return [f"{each['cohort']}: {each['text']}" if each["cohort"] else each["text"] for each in criteria]
+
+
 def texts(row: Row) -> dict[str, list[str]]:
     """The passages of each text field."""
-    outcomes = row["primary_outcomes"] + row["secondary_outcomes"]
+    # What secondary outcomes say beyond their names is mostly the boilerplate of scales, and a third of all text.
+    outcomes = [
+        outcome.get(part) or "" for outcome in row["primary_outcomes"] for part in ("measure", "description")
+    ]
+    outcomes += [outcome["measure"] for outcome in row["secondary_outcomes"]]
     return {
         "title": [row["title"], row["official_title"], row["acronym"]],
         "condition": row["conditions"],
         "intervention": row["interventions"],
         "keyword": row["keywords"] + row["mesh_terms"],
         "summary": [row["summary"]],
-        "outcome": [outcome.get(part) or "" for outcome in outcomes for part in ("measure", "description")],
+        "outcome": outcomes,
         "sponsor": [row["sponsor"]],
-        "inclusion": [criterion["text"] for criterion in row["inclusion"]],
-        "exclusion": [criterion["text"] for criterion in row["exclusion"]],
+        "inclusion": in_full(row["inclusion"]),
+        "exclusion": in_full(row["exclusion"]),
     }
 
 

@@ -93,9 +93,9 @@ class Search:
         return corrected(self._searcher, self._text)
 
     def _count(self, query: Query, facets: list[Facet]) -> dict[str, dict[str, int]]:
-        request = {
-            facet.name: {"terms": {"field": column(facet.name), "size": facet.size}} for facet in facets
-        }
+        # By default each segment reports only its own top values, and the sums come out short.
+        every = {"segment_size": 10_000_000}
+        request = {f.name: {"terms": {"field": column(f.name), "size": f.size, **every}} for f in facets}
         found = self._searcher.aggregate(query, request) if request else {}
         return {name: {b["key"]: b["doc_count"] for b in part["buckets"]} for name, part in found.items()}
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from search.query.vocabulary import SPELLINGS
 
 _WORD = re.compile(r"[^\W\d_]+")
+_INVARIABLE = tuple(SPELLINGS["invariable"])
 _PREFIXES = "|".join(SPELLINGS["prefixes"])
 _HYPHENATED = re.compile(rf"\b({_PREFIXES})[- ](?=[a-z]{{4}})", re.IGNORECASE)
 _CLOSED_UP = re.compile(rf"\b({_PREFIXES})(?=[a-z]{{5}})", re.IGNORECASE)
@@ -19,13 +20,14 @@ class _Respelling:
         rules = sorted({wanted: wanted for _, wanted in pairs}.items() | set(pairs), key=_longest_first)
         self._pattern = re.compile("|".join(f"({part})" for part, _ in rules))
         self._wanted = [wanted.strip("^$") for _, wanted in rules]
+        self._word = lru_cache(maxsize=50_000)(self._respell)
 
     def __call__(self, text: str) -> str:
-        return _WORD.sub(lambda word: self._respell(word[0]), text)
+        return _WORD.sub(lambda word: self._word(word[0]), text)
 
     def _respell(self, word: str) -> str:
         respelt = self._pattern.sub(lambda part: self._wanted[(part.lastindex or 1) - 1], word.lower())
-        return word if respelt == word.lower() or len(word) < 4 else respelt
+        return word if respelt == word.lower() or word.lower().startswith(_INVARIABLE) else respelt
 
 
 def _longest_first(rule: tuple[str, str]) -> tuple[int, str]:

@@ -20,17 +20,17 @@ BREAK = "¶"
 
 LONGEST_TERM = 60
 _MARKERS = "|".join(WORDS["markers"])
-MARKER = re.compile(rf"(?<![^\W_])(?:{_MARKERS}|[a-z]{{1,5}}\d{{1,3}})", re.IGNORECASE)
-_LOOSE_PLUS = re.compile(rf"(\b(?:{_MARKERS}|cd\d{{1,3}})) \+(?![/-])", re.IGNORECASE)
+MARKER = re.compile(rf"(?<![^\W_])(?:{_MARKERS}|[a-z]{{1,5}}\d{{1,3}})\Z", re.IGNORECASE)
+_LOOSE_PLUS = re.compile(r" \+(?![/-])")
+_ENDS_IN_MARKER = re.compile(rf"\b(?:{_MARKERS}|cd\d{{1,3}})\Z", re.IGNORECASE)
 _PIECE = re.compile(
     r"""(?P<possessive> (?<=\w) ['’`´] s \b )
       | (?P<sign> \([-+]\) | [-+]ve\b | \+(?!/-) | -(?![^\W_]) )
-      | (?P<word> \d+(?:\.\d+)? | [^\W\d_]+ )""",
+      | (?P<word> \d+(?:\.\d+)? | [^\W\d_αβγδκ]+ | [αβγδκ] )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SAME_LENGTH = str.maketrans(dict.fromkeys("‐‑‒–−", "-") | {"⁺": "+", "⁻": "-"})
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa"}
-_PIECE_OF_GREEK = re.compile(f"[{''.join(_GREEK)}]|[^{''.join(_GREEK)}]+")
 _IZE = re.compile(r"(?<=\w{3})iz(?:e[drs]?|ers|ing|ations?)$")
 _FOLD = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.ascii_fold()).build()
 _STEM = TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer("english")).build()
@@ -48,7 +48,7 @@ def fold(word: str) -> str:
     return word if word.isascii() else "".join(_FOLD.analyze(_GREEK.get(word, word))).lower()
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
     """Snowball's stem, except where it joins different things: pancreatitis and pancreatic, colon and
     colonization."""
@@ -58,37 +58,37 @@ def stem(word: str) -> str:
     if word.startswith("non") and len(word) > 4:
         return "non" + stem(word[3:])
     word = WORDS["irregular"].get(word, word)
-    if len(word) <= 3 or word.endswith("itis") or word in WORDS["unstemmed"]:
+    if len(word) <= 3 or word[0].isdigit() or word.endswith("itis") or word in WORDS["unstemmed"]:
         return word
-    root, found = _IZE.subn("iz", word)
-    return root if found else _STEM.analyze(word)[0]
+    ending = "iz" in word and _IZE.search(word)
+    return word[: ending.start()] + "iz" if ending else _STEM.analyze(word)[0]
 
 
-def _chunk_tokens(chunk: str) -> Iterator[Token]:
-    """The terms of a run of text without spaces."""
-    if chunk.isascii() and chunk.isalpha():
-        yield Token(stem(chunk), 0, len(chunk))
-        return
-    chunk = chunk.translate(_SAME_LENGTH)
-    marker_ends = {marker.end() for marker in MARKER.finditer(chunk)}
+def _chunk_tokens(chunk: str) -> Iterator[tuple[str, int, int]]:
+    """The terms of a run of text without spaces, each with its start and end."""
+    if not chunk.isascii():
+        chunk = chunk.translate(_SAME_LENGTH)
     for piece in _PIECE.finditer(chunk):
         start, text = piece.start(), piece[0]
         if piece.lastgroup == "word":
-            for part in _PIECE_OF_GREEK.finditer(text):
-                yield Token(stem(part[0]), start + part.start(), start + part.end())
-        elif piece.lastgroup == "sign" and (len(text) > 1 or _is_status(chunk, start, marker_ends)):
-            yield Token(stem("positive" if "+" in text else "negative"), start, piece.end())
+            yield stem(text), start, piece.end()
+        elif piece.lastgroup == "sign" and (len(text) > 1 or _is_status(chunk, start)):
+            yield stem("positive" if "+" in text else "negative"), start, piece.end()
 
 
-def _is_status(chunk: str, at: int, marker_ends: set[int]) -> bool:
+def _is_status(chunk: str, at: int) -> bool:
     """Whether a lone sign gives a status ("CD4+", "COVID+") and does not join two things ("A+B", "pre-")."""
     closes_word = chunk[at] == "+" and chunk[at - 1 : at].isalpha() and not chunk[at + 1 : at + 2].isalnum()
-    return at in marker_ends or closes_word
+    return closes_word or bool(MARKER.search(chunk, max(0, at - 10), at))
 
 
 def _prepared(text: str) -> str:
     """The text with "HER2 +" closed up. Its length is kept, so that offsets hold."""
-    return _LOOSE_PLUS.sub(r"\1+ ", text) if " +" in text else text
+
+    def closed_up(plus: re.Match[str]) -> str:
+        return "+ " if _ENDS_IN_MARKER.search(text, max(0, plus.start() - 10), plus.start()) else " +"
+
+    return _LOOSE_PLUS.sub(closed_up, text) if "+" in text else text
 
 
 def tokens(text: str) -> list[Token]:
@@ -111,10 +111,14 @@ class _Chunks(dict[str, str]):
     looking it up is several times faster than tokenising it again, in Python or in Tantivy."""
 
     def __missing__(self, chunk: str) -> str:
-        if len(self) > 400_000:
+        if len(self) > 600_000:
             self.clear()
-        pieces = _chunk_tokens(unicodedata.normalize("NFC", chunk))
-        text = "".join(term if term == "non" else term + " " for term, _, _ in pieces)
+        bare = chunk.strip(".,;:[]")
+        if bare != chunk:
+            text = self[bare]
+        else:
+            pieces = _chunk_tokens(unicodedata.normalize("NFC", chunk))
+            text = "".join([term if term == "non" else term + " " for term, _, _ in pieces])
         self[chunk] = text = f" {BREAK} " if chunk == BREAK else text
         return text
 

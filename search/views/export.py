@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from gender.tagger import GROUPS, STATUSES
 from search import tray
 from search.index import in_order
+from search.index.schema import in_full
 from search.models import Trial
 from search.views.address import Address
 from trialdesign.downloads import csv_response
@@ -19,7 +20,7 @@ MOST_EXPORTED = 50_000
 
 
 def _criteria(criteria: list[dict[str, str]]) -> str:
-    return "\n".join(f"• {c['cohort']}: {c['text']}" if c["cohort"] else f"• {c['text']}" for c in criteria)
+    return "\n".join(f"• {text}" for text in in_full(criteria))
 
 
 COLUMNS: dict[str, Callable[[Trial], object]] = {

@@ -20,7 +20,7 @@ def detail(request: Request) -> HttpResponse:
 
 @require_POST
 def change(request: Request) -> HttpResponse:
-    ids = request.POST.getlist("trial")
+    ids = [trial_id for trial_id in request.POST.getlist("trial") if trial_id.isprintable()]
     match request.POST.get("action"):
         case "add":
             tray.add(user=request.user, ids=ids)

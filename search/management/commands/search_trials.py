@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from search.index import Search, ensure_usable, in_order
+from search.index.schema import in_full
 from search.index.searching import SORTS
 from search.models import Trial
 from trialdesign.commands import Command as BaseCommand
@@ -32,8 +33,8 @@ class Command(BaseCommand):
             record = {
                 "id": trial.id,
                 "title": trial.title,
-                "inclusion": [criterion["text"] for criterion in trial.inclusion],
-                "exclusion": [criterion["text"] for criterion in trial.exclusion],
+                "inclusion": in_full(trial.inclusion),
+                "exclusion": in_full(trial.exclusion),
                 "is_example": trial.is_example,
             }
             self.emit(record, f"{trial.id}  {trial.title}")
