@@ -13,7 +13,7 @@ from transparency.model import Model, Prediction, load_model
 from transparency.screening import screen
 from trialdesign.progress import Progress, silent
 
-# Between these chances of being reported, a verdict either way would be wrong about one time in three or more.
+# Between these chances of being reported, either verdict would be wrong at least three times in ten.
 UNLIKELY, LIKELY = 0.3, 0.7
 STRUCTURED_ABSTRACT = "2_Abstract_structured"
 

@@ -67,7 +67,7 @@ class RowResult:
 
     @property
     def advice(self) -> str:
-        """What to add: for the parts that were not found, or for the whole row if a person found it lacking."""
+        """What to add: for the parts that were not found, or else for the whole row."""
         if self.status in (Status.FOUND, Status.NOT_APPLICABLE):
             return ""
         if self.status == Status.MISSING:

@@ -1,6 +1,6 @@
 """The manuscript as HTML: its text, and its PDF pages with each sentence's lines laid over them.
 
-A long protocol has thousands of sentences, too many for a template loop. Each carries its position as `data-s`.
+A long protocol has thousands of sentences, too many for a template loop. `data-s` is a position.
 """
 
 from collections import defaultdict
@@ -55,7 +55,8 @@ def pages_html(document: Document, attachments: Iterable[Attachment]) -> SafeStr
             html.append(
                 f'<p class="page-number">Page {page}</p><div class="sheet">'
                 f'<img src="{url}" loading="lazy" alt="Page {page} of {name}">'
-                f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">{paths}</svg></div>'
+                f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">{paths}</svg>'
+                "</div>"
             )
     return mark_safe("\n".join(html))
 

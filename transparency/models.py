@@ -111,7 +111,7 @@ class Attachment(models.Model):
 
 
 class Verdict(models.Model):
-    """What a person said about one row. It keeps the words of its evidence, so a new run can find them again."""
+    """What a person said about one row. It keeps its evidence's words, so a new run can find them."""
 
     manuscript = models.ForeignKey(Manuscript, models.CASCADE, related_name="verdicts")
     checklist = models.CharField(max_length=20)

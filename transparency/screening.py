@@ -20,7 +20,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_DESIGN = re.compile(
     r"systematic review|meta-?analys[ie]s|(scoping|narrative|literature|rapid|umbrella) review|case report"
     r"|case series|case.control|cross.sectional (study|survey)|mendelian|(non|quasi).?randomi[sz]ed"
-    r"|single.arm|(retrospective|observational)( \w+)? (study|analysis)|(survey|review) of \w* ?randomi[sz]ed",
+    r"|single.arm|(retrospective|observational)( \w+)? (study|analysis)"
+    r"|(survey|review) of \w* ?randomi[sz]ed",
     re.IGNORECASE,
 )
 _ANIMALS = re.compile(

@@ -20,6 +20,7 @@ class Rule:
     under: re.Pattern[str] | None = None
     outside: re.Pattern[str] | None = None
     at_least: int = 1
+    followed_by: int = 0
 
     def mark(self, sentences: Sequence[Sentence]) -> list[int]:
         sections = {section for section in {s.section for s in sentences} if self._looks_in(section)}
@@ -31,7 +32,16 @@ class Rule:
             and (not self.says or self.says.search(sentence.text))
             and not (self.unless and self.unless.search(sentence.text))
         ]
-        return marked if len(marked) >= self.at_least else []
+        if len(marked) < self.at_least:
+            return []
+        return sorted(
+            {
+                index
+                for first in marked
+                for index in range(first, min(first + self.followed_by + 1, len(sentences)))
+                if _same_paragraph(sentences[first], sentences[index])
+            }
+        )
 
     def _looks_in(self, section: tuple[str, ...]) -> bool:
         if self.outside and any(map(self.outside.search, section)):
@@ -65,6 +75,10 @@ def detectors() -> dict[str, Detector]:
     }
 
 
-def _rule(at_least: int = 1, **patterns: str) -> Rule:
+def _same_paragraph(first: Sentence, second: Sentence) -> bool:
+    return (first.section, first.paragraph) == (second.section, second.paragraph)
+
+
+def _rule(at_least: int = 1, followed_by: int = 0, **patterns: str) -> Rule:
     compiled = {name: re.compile(pattern, re.IGNORECASE | re.VERBOSE) for name, pattern in patterns.items()}
-    return Rule(**compiled, at_least=at_least)
+    return Rule(**compiled, at_least=at_least, followed_by=followed_by)

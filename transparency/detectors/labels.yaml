@@ -2,6 +2,7 @@
 # were made from the headings and from sentences that a broad keyword search brought up, without the
 # detectors' output. They cover the trials whose pair number is not a multiple of three; the detectors were
 # written from the others. Each topic lists whichever is shorter, the articles that report it or those that don't.
+# `consort_tm` adds that corpus's 50 papers, with its annotators' sentence labels for this CONSORT 2010 item.
 
 Background:
   kinds: [protocol, results]
@@ -11,10 +12,9 @@ Interpretation:
   kinds: [results]
   all_but: []
   consort_tm: "22"
-# Any admitted weakness of the trial itself counts, whether or not it is called a limitation.
+# These rules were written from all of the corpus's results papers, so CONSORT-TM alone measures them.
 Limitations:
-  kinds: [results]
-  all_but: [PMC4947351]
+  kinds: []
   consort_tm: "20"
 # Any part that patients, carers or the community had in designing or overseeing the trial counts, and so
 # does a statement that they had none.

@@ -34,7 +34,8 @@ def checklist_document(report: Report) -> Document:
             _add_row(table, _cells(entry))
     document.add_paragraph(
         "\nVerdicts marked “model” were made by software and not checked by a person. "
-        f"“Not found” means that it found no such statement, not that the thing was not done. {checklist.credit}"
+        "“Not found” means that it found no such statement, not that the thing was not done. "
+        f"{checklist.credit}"
     )
     return document
 

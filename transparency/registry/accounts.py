@@ -22,11 +22,12 @@ _PRIMARY = re.compile(
 )
 _SECONDARY = re.compile(r"\bsecondary\b", re.IGNORECASE)
 _DEFINITION = re.compile(
-    rf"{_PRIMARY.pattern}[^.;:]{{0,50}}?(?:\b(?:is|was|are|were|will be)\b|:)(?P<measure>[^;]+)",
+    rf"(?<!for the )(?<!of the )(?<!on the ){_PRIMARY.pattern}"
+    r"[^.;:]{0,50}?(?:\b(?:is|was|are|were|will be)\b|:)(?P<measure>[^;]+)",
     re.IGNORECASE,
 )
 _ABOUT_OTHER_TRIALS = re.compile(r"introduction|background|discussion", re.IGNORECASE)
-_PER_GROUP = re.compile(r"\b(per|each)\b.{0,25}\b(group|arm|condition)", re.IGNORECASE)
+_PER_GROUP = re.compile(r"\b(per|each|every|for)\b.{0,25}\b(group|arm|condition)", re.IGNORECASE)
 _LEVELS = {"NONE": "open", "SINGLE": "single"}
 
 
@@ -39,6 +40,7 @@ class Claim(Generic[T]):
 class Size(NamedTuple):
     count: int
     per_group: bool = False
+    reached: bool = False  # as against planned
 
 
 @dataclass
@@ -47,8 +49,9 @@ class Account:
     url: str = ""  # of the report in which its quotations can be read
     # Each primary outcome's name, quoted with its time frame.
     measures: list[Claim[str]] = field(default_factory=list)
-    primary: list[Quote] = field(default_factory=list)
-    other_outcomes: list[Quote] = field(default_factory=list)
+    # The parts of sentences that speak of primary outcomes, and of secondary ones.
+    primary: list[Claim[str]] = field(default_factory=list)
+    other_outcomes: list[Claim[str]] = field(default_factory=list)
     sizes: list[Claim[Size]] = field(default_factory=list)
     blinding: list[Claim[str]] = field(default_factory=list)
     ages: list[Claim[tuple[float, float | None]]] = field(default_factory=list)
@@ -100,7 +103,9 @@ def manuscript_account(name: str, document: Document, findings: Findings) -> Acc
     outcomes = about("12a_Outcomes_Definitions")
     _add_outcomes(account, document, sorted({*outcomes, *opening}), own)
     for said in quotes(opening + about("34_Flow")):
-        account.sizes += [Claim(Size(count), said) for count in wording.numbers_enrolled(said.text)]
+        counts = wording.numbers_enrolled(said.text)
+        totals = dict.fromkeys([*counts, sum(counts)] if counts else [])
+        account.sizes += [Claim(Size(count, reached=True), said) for count in totals]
     for term in findings.terms:
         if term.item == "14a_Sample_size":
             said = quote(document, term.sentence)
@@ -125,13 +130,20 @@ def _add_outcomes(account: Account, document: Document, defining: list[int], own
         sentence = document.sentences[position]
         heading = "".join(sentence.section[-1:])
         under_primary = _PRIMARY.search(heading) and not _SECONDARY.search(heading)
-        definition = _DEFINITION.search(sentence.text)
-        if definition or (position in marked and (under_primary or _PRIMARY.search(sentence.text))):
-            if len(account.primary) < MOST_SENTENCES:
-                account.primary.append(quote(document, position))
-            if definition and position in marked and not account.measures:
-                account.measures.append(
-                    Claim(_SECONDARY.split(definition["measure"])[0], account.primary[-1])
-                )
-        elif position in marked and _SECONDARY.search(f"{heading} {sentence.text}"):
-            account.other_outcomes.append(quote(document, position))
+        text, *rest = _SECONDARY.split(sentence.text, maxsplit=1)
+        if rest and not _PRIMARY.search(text):
+            text = sentence.text if _PRIMARY.search(rest[0]) else ""
+        definition = _DEFINITION.search(text)
+        primary = definition or (position in marked and text and (under_primary or _PRIMARY.search(text)))
+        if primary and len(account.primary) < MOST_SENTENCES:
+            said = quote(document, position)
+            account.primary.append(Claim(text, said))
+            if (
+                definition
+                and position in marked
+                and not account.measures
+                and wording.key_words(definition["measure"])
+            ):
+                account.measures.append(Claim(definition["measure"], said))
+        if position in marked and (rest or (not primary and _SECONDARY.search(heading))):
+            account.other_outcomes.append(Claim(rest[0] if rest else text, quote(document, position)))

@@ -13,23 +13,34 @@ from transparency.registry.records import Record
 
 SAME_OUTCOME = 0.5  # the share of an outcome's key words that a sentence must have
 SAME_CRITERION = 0.6
-CLOSE_ENROLMENT = 0.05
+CLOSE_ENROLMENT = 0.1
 CLOSE_DURATION = 0.15  # 12 weeks are 3 months, and 4 weeks a month
 MOST_QUOTES = 2
+MOST_SIZES = 100
+
+Result = Literal["agrees", "differs", "unknown"]
 
 
 @dataclass(frozen=True)
 class Point:
     topic: str
-    result: Literal["agrees", "differs", "unknown"]
+    result: Result
     remark: str
     earlier: Sequence[Quote] = ()
     later: Sequence[Quote] = ()
 
 
 def compare(earlier: Account, later: Account) -> list[Point]:
+    outcomes = [_outcome(measure, later) for measure in earlier.measures if later.primary]
     return [
-        *_outcomes(earlier, later),
+        *(
+            outcomes
+            or [
+                _unknown(
+                    "Primary outcome", _quotes(earlier.measures or earlier.primary), _quotes(later.primary)
+                )
+            ]
+        ),
         _enrolment(earlier, later),
         _masking(earlier, later),
         _ages(earlier, later),
@@ -58,51 +69,43 @@ def timing(record: Record, manuscript: Account) -> Point:
         remark = "The record was submitted in the month of the start. Check the days."
         return Point(topic, "unknown", remark, registered, _quotes(stated))
     delay = f"about {months} months" if months > 1 else "some days or weeks"
-    remark = f"This record seems to have been submitted {delay} after the start. Another registry may have had it sooner."
+    remark = f"It seems to date from {delay} after the start. Another registry may have had it sooner."
     return Point(topic, "differs", remark, registered, _quotes(stated))
 
 
-def _outcomes(earlier: Account, later: Account) -> Iterator[Point]:
-    topic = "Primary outcome"
-    if not earlier.measures or not later.primary:
-        yield _unknown(topic, _quotes(earlier.measures), later.primary[:MOST_QUOTES])
-        return
-    for measure in earlier.measures:
-        words, said = wording.key_words(measure.value), [measure.quote]
-        if matches := _closest(words, later.primary, SAME_OUTCOME):
-            planned = wording.durations(measure.quote.text)
-            given = {years for match in later.primary for years in wording.durations(match.text)}
-            if (
-                planned
-                and given
-                and not any(isclose(a, b, rel_tol=CLOSE_DURATION) for a in planned for b in given)
-            ):
-                timed = [match for match in later.primary if wording.durations(match.text)]
-                quotes = list(dict.fromkeys([matches[0], timed[0]]))
-                yield Point(
-                    topic, "differs", "The outcome is similar, but its time point may differ.", said, quotes
-                )
-            else:
-                yield Point(topic, "agrees", "Both name a similar outcome.", said, matches[:1])
-        elif others := _closest(words, later.other_outcomes, SAME_CRITERION):
-            yield Point(
-                topic, "differs", "This may now be a secondary outcome.", said, [others[0], later.primary[0]]
-            )
-        else:
-            remark = "No similar wording was found among the primary outcomes. It may go by another name."
-            yield Point(topic, "differs", remark, said, later.primary[:MOST_QUOTES])
+def _outcome(measure: Claim[str], later: Account) -> Point:
+    def point(result: Result, remark: str, *claims: Claim[str]) -> Point:
+        return Point("Primary outcome", result, remark, [measure.quote], _quotes(claims))
+
+    # The later wording may be the shorter one.
+    matches = _closest(measure.value, later.primary, SAME_OUTCOME) or [
+        claim for claim in later.measures if _closest(claim.value, [measure], SAME_CRITERION)
+    ]
+    if not matches:
+        if others := _closest(measure.value, later.other_outcomes, SAME_CRITERION):
+            return point("differs", "This may now be a secondary outcome.", others[0], *later.primary)
+        remark = "No similar wording was found among the primary outcomes. It may go by another name."
+        return point("differs", remark, *later.primary)
+    planned = wording.durations(measure.quote.text)
+    timed = [claim for claim in later.primary if wording.durations(claim.value)]
+    given = {years for claim in timed for years in wording.durations(claim.value)}
+    if planned and given and not any(isclose(a, b, rel_tol=CLOSE_DURATION) for a in planned for b in given):
+        return point("differs", "The outcome is similar, but its time point may differ.", matches[0], *timed)
+    return point("agrees", "Both name a similar outcome.", matches[0])
 
 
 def _enrolment(earlier: Account, later: Account) -> Point:
     if not earlier.sizes or not later.sizes:
         return _unknown("Enrolment", _quotes(earlier.sizes), _quotes(later.sizes))
-    pairs = ((_gap(a.value, b.value), a, b) for a in earlier.sizes for b in later.sizes)
+    # A paper repeats its target, which would match and hide a shortfall.
+    sizes = [claim for claim in later.sizes if claim.value.reached] or later.sizes
+    pairs = ((_gap(a.value, b.value), a, b) for a in earlier.sizes[:MOST_SIZES] for b in sizes[:MOST_SIZES])
     gap, first, second = min(pairs, key=lambda pair: pair[0])
     if gap <= CLOSE_ENROLMENT:
-        remark = "The numbers are within 5% of each other." if gap else "The numbers match."
+        remark = "The numbers are within 10% of each other." if gap else "The numbers match."
         return Point("Enrolment", "agrees", remark, [first.quote], [second.quote])
     remark = "The numbers differ. One may be a target and the other what was reached."
-    return Point("Enrolment", "differs", remark, [first.quote], _quotes([second, *later.sizes]))
+    return Point("Enrolment", "differs", remark, [first.quote], _quotes([second, *sizes, *later.sizes]))
 
 
 def _gap(first: Size, second: Size) -> float:
@@ -151,15 +154,19 @@ def _criteria(earlier: Account, later: Account) -> Iterator[Point]:
         yield _unknown(topic, criteria[:MOST_QUOTES], later.criteria[:MOST_QUOTES])
         return
     everything = " ".join(said.text for said in later.criteria)
+    stated = [Claim(said.text, said) for said in later.criteria]
     given, unmatched = set(wording.numbers(everything)), []
     for said in criteria:
-        words, limits = wording.key_words(said.text), set(wording.numbers(said.text))
-        matches = _closest(words, later.criteria, SAME_CRITERION)
-        if matches and limits and not limits & given and wording.numbers(matches[0].text):
+        limits, matches = set(wording.numbers(said.text)), _closest(said.text, stated, SAME_CRITERION)
+        if matches and limits and not limits & given and wording.numbers(matches[0].value):
             yield Point(
-                topic, "differs", "The criterion is similar, but its numbers differ.", [said], matches[:1]
+                topic,
+                "differs",
+                "The criterion is similar, but its numbers differ.",
+                [said],
+                [matches[0].quote],
             )
-        elif wording.share_found(words, everything) < SAME_OUTCOME:
+        elif wording.share_found(said.text, everything) < SAME_OUTCOME:
             unmatched.append(said)
     if unmatched:
         remark = (
@@ -172,9 +179,9 @@ def _criteria(earlier: Account, later: Account) -> Iterator[Point]:
         yield Point(topic, "agrees", remark, criteria[:MOST_QUOTES], later.criteria[:MOST_QUOTES])
 
 
-def _closest(words: set[str], quotes: Iterable[Quote], least: float) -> list[Quote]:
-    shares = {said: wording.share_found(words, said.text) for said in quotes}
-    return sorted((said for said, share in shares.items() if share >= least), key=lambda said: -shares[said])
+def _closest(text: str, claims: Iterable[Claim[str]], least: float) -> list[Claim[str]]:
+    shares = {claim: wording.share_found(text, claim.value) for claim in claims}
+    return sorted((claim for claim in shares if shares[claim] >= least), key=lambda claim: -shares[claim])
 
 
 def _unknown(topic: str, earlier: Sequence[Quote], later: Sequence[Quote]) -> Point:

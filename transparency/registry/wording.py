@@ -7,18 +7,23 @@ from datetime import date
 from trialdesign.text.ages import age_in_years
 
 _FILLER = frozenset(
-    """a about after all also an and any are as assessed assessment at based baseline be been before between by change
-    changes compared criteria day days defined difference during each end endpoint endpoints excluded exclusion eligible
-    for from group groups has have if in included inclusion is level levels mean measure measured measures month months
-    must not number of on or other outcome outcomes over participant participants patient patients per percent percentage
-    point primary proportion rate scale score scores study subject subjects such than that the their this time to total
-    trial up use using was week weeks were which who will with within year years""".split()  # noqa: SIM905
+    """
+    a about after all also an and any are as assessed assessment at based baseline be been before between by
+    change changes compared criteria day days defined difference during each end endpoint endpoints excluded
+    exclusion eligible for from group groups has have if in included inclusion is level levels mean measure
+    measured measures month months must not number of on or other outcome outcomes over participant
+    participants patient patients per percent percentage point primary proportion rate reported scale score
+    scores study subject subjects such than that the their this time to total trial up use using was week
+    weeks were which who will with within year years
+    """.split()  # noqa: SIM905
 )
 _SMALL_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SMALL_NUMBER = re.compile(rf"\b({'|'.join(_SMALL_NUMBERS)})\b", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"(?<=\d)[,\u2009\u202f\xa0 ](?=\d{3}(?!\d))")
 _NUMBER = re.compile(r"(?<![\w.])\d{1,7}(?:\.\d{1,4})?(?!\d)")
-_CITATION = re.compile(r"\[[\d,\s–-]+\]")
+_LABEL = re.compile(
+    r"\[[\d,\s–-]+\]|^\W*\d+[.)]\s|\(\d\)|et al\.?,? \d{4}|\b(table|figure|fig\.) \d+", re.IGNORECASE
+)
 
 _UNIT = r"(?:year|month|week|day|hour)"
 _DURATIONS = re.compile(
@@ -26,17 +31,21 @@ _DURATIONS = re.compile(
     rf"|\b({_UNIT})s? (\d{{1,4}})\b",
     re.IGNORECASE | re.ASCII,
 )
-_PEOPLE = r"(?:participants|patients|subjects|women|men|children|infants|adults|adolescents|individuals|people|students)"
+_PEOPLE = r"(?:participants|patients|subjects|women|men|children|infants|adults|individuals|people|students)"
 _COUNT = r"(?<![\d.,])(?<!\bin )(?<!\band )(\d{2,7})(?![\d.%])"
 _ENROLLED = re.compile(
-    rf"{_COUNT}(?: \([^)]{{1,20}}\))?(?: [a-z-]+){{0,10}}? (?:were|was|underwent)(?: \w+){{0,3}}? (?:random|enrol|recruit|includ)"
-    rf"|(?:randomi[sz]ed|randomly (?:assigned|allocated)|enrolled|recruited|total of) {_COUNT}(?: [a-z-]+){{0,3}} {_PEOPLE}",
+    rf"{_COUNT}(?: \([^)]{{1,20}}\))?(?: [a-z-]+){{0,10}}? "
+    r"(?:were|was|underwent)(?: \w+){0,3}? (?:random|enrol|recruit|includ)"
+    rf"|{_COUNT} randomly (?:assigned|allocated)"
+    r"|(?:randomi[sz]ed|randomly (?:assigned|allocated)|enrolled|recruited|total of) "
+    rf"{_COUNT}(?: [a-z-]+){{0,3}} {_PEOPLE}",
     re.IGNORECASE,
 )
 _AGE_UNIT = r"(years?|yrs?|y|months?)\b"
 _N = r"(\d{1,3})(?!\d|\.\d)"
 _AGE_RANGE = re.compile(
-    rf"(?:\bage[ds]?\b(?: \w+){{0,3}}?:? ?[≥>]? ?{_N} ?(?:years? )?(?:to|and|through|[-–—‐]) ?[≤<]? ?{_N}(?!\d| ?(?:week|day|hour|kg|%)) ?(?:{_AGE_UNIT})?"
+    rf"(?:\bage[ds]?\b(?: \w+){{0,3}}?:? ?[≥>]? ?{_N} ?(?:years? )?(?:to|and|through|[-–—‐]) ?"
+    rf"[≤<]? ?{_N}(?!\d| ?(?:week|day|hour|kg|%)) ?(?:{_AGE_UNIT})?"
     rf"|\b{_N},? ?(?:to|and|[-–—‐]) ?{_N}[ -]?{_AGE_UNIT}[ -](?:old|of age))",
     re.IGNORECASE,
 )
@@ -69,16 +78,19 @@ def key_words(text: str) -> set[str]:
     return {word.removesuffix("s")[:5] for word in words if word not in _FILLER}
 
 
-def share_found(wanted: set[str], text: str) -> float:
-    return len(wanted & key_words(text)) / len(wanted) if wanted else 0
+def share_found(wanted: str, text: str) -> float:
+    """The share of the key words of `wanted` that the text has."""
+    words = key_words(wanted)
+    return len(words & key_words(text)) / len(words) if words else 0
 
 
 def numbers(text: str) -> list[float]:
-    return [float(number) for number in _NUMBER.findall(_in_digits(_CITATION.sub("", text)))]
+    """Without those that only label a citation, list entry, table or figure."""
+    return [float(number) for number in _NUMBER.findall(_in_digits(_LABEL.sub("", text)))]
 
 
 def numbers_enrolled(text: str) -> list[int]:
-    return [int(match[1] or match[2]) for match in _ENROLLED.finditer(_THOUSANDS.sub("", text))]
+    return [int(next(filter(None, match.groups()))) for match in _ENROLLED.finditer(_THOUSANDS.sub("", text))]
 
 
 def durations(text: str) -> set[float]:

@@ -177,3 +177,16 @@ def test_any_text_gives_sound_values(words, joint):
     assert (wording.age_limits(text) or (0,))[0] >= 0
     assert (wording.first_month(text) or date.max).year >= 1899
     assert all(found.link.isascii() for found in registrations_in(text))
+
+
+def test_an_outcome_named_after_the_primary_in_one_sentence_is_still_secondary(signed_in, upload, paper):
+    trial(primary_outcomes=[{"measure": "Sleep quality"}]).save()
+    manuscript = upload(paper.replace("weeks. Secondary", "weeks, and secondary"))
+    assert "secondary outcome" in points(signed_in, manuscript)[0].remark
+
+
+def test_a_matching_target_does_not_hide_a_shortfall(signed_in, upload, paper):
+    trial().save()
+    enrolment = points(signed_in, upload(paper.replace("assigned 240", "assigned 115")))[1]
+    assert enrolment.result == "differs"
+    assert "115" in enrolment.later[0].text

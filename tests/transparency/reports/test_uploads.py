@@ -15,7 +15,9 @@ from trialdesign.jobs import Job, enqueue
 from trialdesign.progress import silent
 from trialdesign.uploads import Upload
 
-SUPPLEMENT = "# Appendix\n\nThe authors have no competing interests to declare in any quarter."
+SUPPLEMENT = (
+    "# Appendix\n\n## Interests\n\nThe authors have no competing interests to declare in any quarter."
+)
 
 
 def test_pasted_text_waits_for_its_job_and_becomes_a_report(signed_in, model, paper, run_jobs):
@@ -94,7 +96,7 @@ def test_evidence_names_its_supplement_and_goes_with_it(
     signed_in, upload, paper, file, rows, decide, run_jobs
 ):
     manuscript = upload(paper, supplements=[file(SUPPLEMENT, "paper.md"), file(b"\0\1\2" * 99, "broken.bin")])
-    assert rows(manuscript)["5b"]["sentences"][0]["place"] == "paper.md (2): Appendix"
+    assert rows(manuscript)["5b"]["sentences"][0]["place"] == "paper.md (2): Appendix › Interests"
     assert "broken.bin was left out" in signed_in.get(manuscript.get_absolute_url()).text
     decide(manuscript, "5b", "found")
     supplement = manuscript.attachments.get(name="paper.md (2)")
