@@ -44,7 +44,9 @@ def limit_charts(trials: Sequence[Trial], brief: Brief) -> list[Chart]:
     for reading in readings:
         if reading[0].measure not in TIMES:
             by_scale[reading[0].measure, reading[0].standard_unit].append(reading)
-    return _ranked(_chart(MEASURES[measure].label, unit, found) for (measure, unit), found in by_scale.items())
+    return _ranked(
+        _chart(MEASURES[measure].label, unit, found) for (measure, unit), found in by_scale.items()
+    )
 
 
 def time_charts(trials: Sequence[Trial], brief: Brief) -> list[Chart]:
@@ -71,7 +73,11 @@ def _readings(trial: Trial) -> Iterator[Reading]:
     """The registered ages come first, and so stand in place of any that the criteria restate."""
     for operator, years in zip((">=", "<="), trial["ages"], strict=True):
         if years:
-            yield Limit("age", operator, years, "years", 0, 0, years, "years"), trial, "Its registered age range"
+            yield (
+                Limit("age", operator, years, "years", 0, 0, years, "years"),
+                trial,
+                "Its registered age range",
+            )
     for side in SIDES:
         for text in trial[side]:
             yield from ((limit, trial, text) for limit in entry_limits(text, side))

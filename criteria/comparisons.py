@@ -35,7 +35,9 @@ def start_comparison(*, user: User, brief: Brief, draft_key: str = "", blind: bo
 def note_decision(*, comparison: Comparison, side: str, text: str, action: str) -> None:
     """Record that a suggestion was added or dismissed. The last decision on it stands."""
     text = text.replace("\r\n", "\n")  # Browsers post line ends as CRLF.
-    Decision.objects.update_or_create(comparison=comparison, side=side, text=text, defaults={"action": action})
+    Decision.objects.update_or_create(
+        comparison=comparison, side=side, text=text, defaults={"action": action}
+    )
 
 
 def brief_now(comparison: Comparison) -> Brief:

@@ -73,7 +73,9 @@ def _link(cards: dict[str, list[Card]]) -> None:
         for card, own in zip(listed, gists[method], strict=True):
             card["also"] = []
             for other in (other for other in cards if other != method):
-                twins = (c for c, theirs in zip(cards[other], gists[other], strict=True) if likeness(own, theirs))
+                twins = (
+                    c for c, theirs in zip(cards[other], gists[other], strict=True) if likeness(own, theirs)
+                )
                 if twin := next(twins, None):
                     card["also"].append((METHODS[other], twin["anchor"]))
 

@@ -14,7 +14,9 @@ class BriefForm(forms.Form):
         max_length=600,
         widget=forms.TextInput({"placeholder": "Weekly semaglutide added to metformin in type 2 diabetes"}),
     )
-    conditions = forms.CharField(required=False, max_length=1000, help_text="Separate several with semicolons.")
+    conditions = forms.CharField(
+        required=False, max_length=1000, help_text="Separate several with semicolons."
+    )
     interventions = forms.CharField(required=False, max_length=1000)
     summary = forms.CharField(
         required=False,

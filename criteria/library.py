@@ -18,9 +18,26 @@ from trialdesign import storage
 if TYPE_CHECKING:
     from criteria.recommenders.pool import Pool
 
-PLAIN_FIELDS = ("id", "title", "official_title", "summary", "conditions", "interventions", "mesh_terms", "year")
+PLAIN_FIELDS = (
+    "id",
+    "title",
+    "official_title",
+    "summary",
+    "conditions",
+    "interventions",
+    "mesh_terms",
+    "year",
+)
 OUTCOMES = ("primary_outcomes", "secondary_outcomes")
-OTHER_FIELDS = ("description", "inclusion", "exclusion", "phases", "min_age_years", "max_age_years", *OUTCOMES)
+OTHER_FIELDS = (
+    "description",
+    "inclusion",
+    "exclusion",
+    "phases",
+    "min_age_years",
+    "max_age_years",
+    *OUTCOMES,
+)
 
 
 class TrialLibrary:

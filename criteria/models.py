@@ -13,7 +13,9 @@ class Comparison(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="comparisons")
     title = models.CharField(max_length=300)
     blind = models.BooleanField(default=False, help_text="A case of the study, open to every colleague.")
-    draft_key = models.CharField(max_length=64, blank=True, help_text="The draft that suggestions are added to.")
+    draft_key = models.CharField(
+        max_length=64, blank=True, help_text="The draft that suggestions are added to."
+    )
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     computed_at = models.DateTimeField(null=True)

@@ -61,7 +61,9 @@ def describe(pool: "Pool", side: str, suggestion: "Suggestion") -> dict[str, Any
 
     evidence, text = evidence_for(pool, side, suggestion), suggestion.text
     briefs = [pool.brief] if pool.brief.text else [source.brief for source in pool.sources[: pool.chosen]]
-    cancer = any(is_about_cancer(" ".join([brief.title or brief.summary, *brief.conditions])) for brief in briefs)
+    cancer = any(
+        is_about_cancer(" ".join([brief.title or brief.summary, *brief.conditions])) for brief in briefs
+    )
     return {
         "key": hashlib.sha256(f"{side}\n{text}".encode()).hexdigest()[:12],
         "text": text,

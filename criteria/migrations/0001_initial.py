@@ -6,58 +6,139 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('trialdesign', '0001_initial'),
+        ("trialdesign", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Comparison',
+            name="Comparison",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('title', models.CharField(max_length=300)),
-                ('blind', models.BooleanField(default=False, help_text='A case of the study, open to every colleague.')),
-                ('draft_key', models.CharField(blank=True, help_text='The draft that suggestions are added to.', max_length=64)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('computed_at', models.DateTimeField(null=True)),
-                ('brief', models.JSONField(help_text='A `Brief`, as JSON.')),
-                ('result', models.JSONField(help_text='Written by `criteria.results.compute`.', null=True)),
-                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='trialdesign.job')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comparisons', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=300)),
+                (
+                    "blind",
+                    models.BooleanField(
+                        default=False, help_text="A case of the study, open to every colleague."
+                    ),
+                ),
+                (
+                    "draft_key",
+                    models.CharField(
+                        blank=True, help_text="The draft that suggestions are added to.", max_length=64
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("computed_at", models.DateTimeField(null=True)),
+                ("brief", models.JSONField(help_text="A `Brief`, as JSON.")),
+                ("result", models.JSONField(help_text="Written by `criteria.results.compute`.", null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="trialdesign.job",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comparisons",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ('-id',),
+                "ordering": ("-id",),
             },
         ),
         migrations.CreateModel(
-            name='Decision',
+            name="Decision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('side', models.CharField(max_length=9)),
-                ('text', models.TextField()),
-                ('action', models.CharField(choices=[('add', 'Added'), ('dismiss', 'Dismissed')], max_length=7)),
-                ('comparison', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='criteria.comparison')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("side", models.CharField(max_length=9)),
+                ("text", models.TextField()),
+                (
+                    "action",
+                    models.CharField(choices=[("add", "Added"), ("dismiss", "Dismissed")], max_length=7),
+                ),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="criteria.comparison",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Review',
+            name="Review",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('columns', models.JSONField(help_text='The methods, in the order in which this reviewer sees them.')),
-                ('marks', models.JSONField(default=dict, help_text='For each suggestion, whether it is relevant.')),
-                ('best', models.JSONField(default=dict, help_text='For the best suggestions of each side, their rank.')),
-                ('preferred', models.CharField(blank=True, help_text='A method, or "none".', max_length=16)),
-                ('missed', models.JSONField(default=dict, help_text='For each side, the criteria that no method offered.')),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('comparison', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reviews', to='criteria.comparison')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='criteria_reviews', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "columns",
+                    models.JSONField(help_text="The methods, in the order in which this reviewer sees them."),
+                ),
+                (
+                    "marks",
+                    models.JSONField(default=dict, help_text="For each suggestion, whether it is relevant."),
+                ),
+                (
+                    "best",
+                    models.JSONField(
+                        default=dict, help_text="For the best suggestions of each side, their rank."
+                    ),
+                ),
+                ("preferred", models.CharField(blank=True, help_text='A method, or "none".', max_length=16)),
+                (
+                    "missed",
+                    models.JSONField(
+                        default=dict, help_text="For each side, the criteria that no method offered."
+                    ),
+                ),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "comparison",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="criteria.comparison",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="criteria_reviews",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('comparison', 'user'), name='one_review_each')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("comparison", "user"), name="one_review_each")
+                ],
             },
         ),
     ]

@@ -35,10 +35,14 @@ class Brief:
         if len(self.samples) > MAX_SAMPLES:
             raise UserError(f"Choose at most {MAX_SAMPLES} trials; {len(self.samples)} are chosen.")
         if sum(map(len, [self.text, *self.have, *self.dismissed])) > MAX_CHARACTERS:
-            raise UserError(f"The description and its criteria are longer than {MAX_CHARACTERS:,} characters.")
+            raise UserError(
+                f"The description and its criteria are longer than {MAX_CHARACTERS:,} characters."
+            )
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value if isinstance(value, str) else list(value) for name, value in asdict(self).items()}
+        return {
+            name: value if isinstance(value, str) else list(value) for name, value in asdict(self).items()
+        }
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> "Brief":

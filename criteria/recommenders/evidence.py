@@ -42,7 +42,7 @@ def products_named(pool: Pool, suggestion: Suggestion) -> list[str]:
     named = set(words(suggestion.text)) & set(words(" ".join(own.interventions)))
     named -= {*words(pool.brief.text), *words(" ".join(own.conditions))} | FILLER | GENERIC
     found = []
-    for word in sorted(word for word in named if column(word) and len(word) > 2 and not word.isdigit()):
+    for word in sorted(word for word in named if column(word) and not word.isdigit()):
         columns = np.array([column(word)])
         if 2 * keep(pool.ring.table.tested, columns).nnz >= keep(pool.ring.table.pico, columns).nnz:
             written = re.search(rf"[\w-]*\b{word}\b[\w-]*", suggestion.text, re.IGNORECASE)

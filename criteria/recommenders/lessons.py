@@ -23,7 +23,9 @@ USUAL_SIZES = (3, 40)
 def hidden_rings(table: Table, index: Index, progress: Progress) -> Iterator[tuple[int, Ring]]:
     """Trials with lists of a usual size, each with the ring that its brief would have drawn without it."""
     fewest, most = USUAL_SIZES
-    usual = np.all([(lists.sizes >= fewest) & (lists.sizes <= most) for lists in table.lists.values()], axis=0)
+    usual = np.all(
+        [(lists.sizes >= fewest) & (lists.sizes <= most) for lists in table.lists.values()], axis=0
+    )
     hidden = np.random.default_rng(0).permutation(np.flatnonzero(usual))[:HIDDEN]
     for done, row in enumerate(hidden if len(hidden) >= MIN_HIDDEN else ()):
         progress("Learning from hidden trials", done, len(hidden))

@@ -14,6 +14,7 @@ FILLER = frozenset(WORDING["filler"].split())
 NEGATIONS = frozenset(WORDING["negations"].split())
 GENERIC = frozenset(WORDING["generic"].split())
 
+_BROAD = frozenset(WORDING["broad"].split())
 _MEANINGS = [entries[0] for entries in WORDING["synonyms"]]
 _SYNONYM = re.compile(r"\b(?:{})\b".format("|".join(f"({'|'.join(e[1:])})" for e in WORDING["synonyms"])))
 _OPPOSITES = {a: b for pair in WORDING["opposites"] for a, b in (pair, pair[::-1])}
@@ -35,6 +36,7 @@ class Gist:
 
     terms: frozenset[str]
     negated: bool
+    weight: int
 
 
 def is_negated(text: str) -> bool:
@@ -47,20 +49,26 @@ def is_negated(text: str) -> bool:
 def gist(text: str) -> Gist:
     named = _SYNONYM.sub(lambda found: _MEANINGS[(found.lastindex or 1) - 1], text.lower())
     terms = _TERM.findall(re.sub(r"\bnon[- ]", "non", named))
-    meant = (term for term in terms if term not in FILLER and term not in NEGATIONS)
-    return Gist(frozenset(map(singular, meant)), is_negated(text))
+    meant = frozenset(singular(term) for term in terms if term not in FILLER and term not in NEGATIONS)
+    return Gist(meant, is_negated(text), _weight(meant))
+
+
+def _weight(terms: frozenset[str]) -> int:
+    """A broad word counts a third, or "adequate renal function" would be like "adequate liver function"."""
+    return 3 * len(terms) - 2 * len(terms & _BROAD)
 
 
 def singular(word: str) -> str:
-    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+    return (
+        word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) else word
+    )
 
 
 def likeness(a: Gist, b: Gist) -> float:
     """The cosine between two gists, or 0 when they are too far apart or one denies the other."""
-    shared = len(a.terms & b.terms)
-    if not shared or a.negated != b.negated:
+    if a.negated != b.negated or a.terms.isdisjoint(b.terms):
         return 0.0
-    cosine = shared / (len(a.terms) * len(b.terms)) ** 0.5
+    cosine = _weight(a.terms & b.terms) / (a.weight * b.weight) ** 0.5
     if cosine < ALIKE or _denies(a.terms - b.terms, b.terms - a.terms):
         return 0.0
     return 0.0 if _denies(b.terms - a.terms, a.terms - b.terms) else cosine
@@ -68,7 +76,8 @@ def likeness(a: Gist, b: Gist) -> float:
 
 def _denies(these: frozenset[str], those: frozenset[str]) -> bool:
     return any(
-        not those.isdisjoint((_OPPOSITES.get(term, ""), "un" + term, "non" + term, "in" + term)) for term in these
+        not those.isdisjoint((_OPPOSITES.get(term, ""), "un" + term, "non" + term, "in" + term))
+        for term in these
     )
 
 

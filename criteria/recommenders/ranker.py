@@ -44,6 +44,8 @@ def train_ranker(signals: np.ndarray, cosines: np.ndarray) -> Ranker | None:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It stops early by design.
         network.fit(standard, labels)
         # Large batches quieten the last steps.
-        network.set_params(warm_start=True, batch_size=min(8192, len(labels)), max_iter=4).fit(standard, labels)
+        network.set_params(warm_start=True, batch_size=min(8192, len(labels)), max_iter=4).fit(
+            standard, labels
+        )
     (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
     return Ranker(centre, spread, first, first_bias, second, second_bias)

@@ -69,7 +69,9 @@ def fit(
     """
     positives, negatives = lists.sizes @ (labels > 0), lists.sizes @ (labels < 0)
     smaller = np.minimum(positives, negatives)
-    worth = ((labels > 0) * smaller / np.maximum(positives, 1) + (labels < 0) * smaller / np.maximum(negatives, 1))
+    worth = (labels > 0) * smaller / np.maximum(positives, 1) + (labels < 0) * smaller / np.maximum(
+        negatives, 1
+    )
     worth = worth.astype(np.float32)
 
     order = np.random.default_rng(0).permutation(len(labels))

@@ -92,7 +92,9 @@ class Candidates:
             lists.negated[self.rows],
             words @ expected / size[:, None],
             words @ np.log(expected + 0.01) / size[:, None],
-            words @ np.column_stack([~new, drafted > 2, rarity, ~new * rarity, new * expected[:, 1]]) / size[:, None],
+            words
+            @ np.column_stack([~new, drafted > 2, rarity, ~new * rarity, new * expected[:, 1]])
+            / size[:, None],
             np.log1p(words @ (drafted > 2)),
             with_values(words, (new * rarity)[words.indices]).max(axis=1).toarray(),
             words.multiply(keep(table.tested, columns)[origin]) @ new / size,

@@ -1,6 +1,6 @@
 """Trials as the recommenders see them, and what they need of a library."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -48,3 +48,6 @@ class Library(Protocol):
 
     def search(self, text: str, limit: int) -> list[str]:
         """The ids of the trials most like a text, for when the trained index is missing or behind."""
+
+    def stream(self, ids: Sequence[str]) -> Iterator[Source]:
+        """The same as `get`, for more trials than memory should hold."""

@@ -65,7 +65,9 @@ class Table:
 
 def about(briefs: Sequence[Brief]) -> csr_array:
     """Word counts in which the conditions, and then the title, outweigh the summary."""
-    return count("\n".join([brief.text, brief.title, *brief.conditions, *brief.conditions]) for brief in briefs)
+    return count(
+        "\n".join([brief.text, brief.title, *brief.conditions, *brief.conditions]) for brief in briefs
+    )
 
 
 def lists_of(criteria: Sequence[Sequence[str]]) -> Lists:

@@ -1,17 +1,21 @@
 """LDALR's first step: latent topics of the trials' PICO text."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import digamma
 
 from criteria.recommenders.words import NUMBERS, keep
+from trialdesign.errors import UserError
 from trialdesign.progress import Progress, silent
 
 MAX_WORDS = 20_000
 CHUNK = 1000
-MIN_UPDATES = 30
+MIN_UPDATES = 20
 """A small library is read several times over, until its topics have been updated this often."""
 ROUNDS = 30
 BATCH = 32
@@ -61,8 +65,28 @@ def vocabulary(rows: csr_array, most: int, max_share: float = 1.0) -> np.ndarray
     held_by = np.bincount(rows.indices, minlength=NUMBERS)
     held_by[:NUMBERS] = 0
     held_by[held_by > max(max_share * rows.shape[0], 10)] = 0
-    commonest = np.argsort(-held_by, kind="stable")[:most]
-    return np.sort(commonest[held_by[commonest] >= min(2, held_by.max() or 1)])
+    shared = np.flatnonzero(held_by >= np.clip(held_by.max(), 1, 2))
+    return np.sort(shared[np.argsort(-held_by[shared], kind="stable")[:most]])
+
+
+@dataclass(frozen=True)
+class _Readings:
+    """The trials as gensim reads them, going round again until there have been enough updates."""
+
+    counts: csr_array
+    updates: int
+    size: int
+    report: Callable[[int, int], None]
+
+    def __len__(self) -> int:
+        return self.updates * self.size
+
+    def __iter__(self) -> Iterator[list[tuple[int, float]]]:
+        for place, (start, end) in enumerate(islice(cycle(pairwise(self.counts.indptr)), len(self))):
+            if place % self.size == 0:
+                self.report(place // self.size, self.updates)
+            words, times = self.counts.indices[start:end], self.counts.data[start:end]
+            yield list(zip(words.tolist(), times.tolist(), strict=True))
 
 
 def train_topics(pico: csr_array, count: int, progress: Progress = silent) -> Topics:
@@ -70,12 +94,18 @@ def train_topics(pico: csr_array, count: int, progress: Progress = silent) -> To
     from gensim.utils import FakeDict
 
     columns = vocabulary(pico, MAX_WORDS, max_share=0.3)
-    counts = keep(pico, columns)
-    chunks = np.array_split(np.arange(counts.shape[0]), -(-counts.shape[0] // CHUNK))
-    model = LdaModel(num_topics=count, id2word=FakeDict(len(columns)), iterations=ROUNDS, random_state=0)
-    updates = max(len(chunks), MIN_UPDATES)
-    for update in range(updates):
-        progress(f"Finding {count} topics", update, updates)
-        chunk = counts[chunks[update % len(chunks)]].tolil()
-        model.update([list(zip(*row, strict=True)) for row in zip(chunk.rows, chunk.data, strict=True)], eval_every=0)
+    if not len(columns):
+        raise UserError("The library's trials have too few words to learn from. Import more trials.")
+    size = min(CHUNK, pico.shape[0])
+    updates = max(-(-pico.shape[0] // size), MIN_UPDATES)
+    readings = _Readings(keep(pico, columns), updates, size, partial(progress, f"Finding {count} topics"))
+    model = LdaModel(
+        readings,
+        count,
+        FakeDict(len(columns)),
+        chunksize=size,
+        iterations=ROUNDS,
+        eval_every=0,
+        random_state=0,
+    )
     return Topics(columns, np.ascontiguousarray(model.expElogbeta.T))

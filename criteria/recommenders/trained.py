@@ -38,7 +38,11 @@ class Models:
         for name, part in parts.items():
             for field in fields(part):
                 np.save(folder / f"{name}.{field.name}.npy", getattr(part, field.name), allow_pickle=False)
-        words = {"concepts": sorted(self.concepts), "topic_names": self.topic_names, "ranked": [*self.rankers]}
+        words = {
+            "concepts": sorted(self.concepts),
+            "topic_names": self.topic_names,
+            "ranked": [*self.rankers],
+        }
         (folder / "words.json").write_text(json.dumps(words), encoding="utf-8")
 
 

@@ -26,7 +26,9 @@ class Figures:
 
 def finished_reviews() -> list[Review]:
     """Each case is read once, however many have reviewed it."""
-    reviews = list(Review.objects.exclude(finished_at=None).select_related("user").order_by("comparison", "pk"))
+    reviews = list(
+        Review.objects.exclude(finished_at=None).select_related("user").order_by("comparison", "pk")
+    )
     cases = {case.pk: case for case in Comparison.objects.filter(blind=True).exclude(computed_at=None)}
     for review in reviews:
         review.comparison = cases[review.comparison_id]
@@ -56,7 +58,9 @@ def figures(reviews: Sequence[Review], method: str, sides: Sequence[str] = SIDES
         return fmean(map(bool, found)) if (found := gains(review, side)) else None
 
     def ranking(review: Review, side: str) -> float | None:
-        return ndcg(gains(review, side), (gain(review, key) for key in keys_of(review.comparison, side)), JUDGED)
+        return ndcg(
+            gains(review, side), (gain(review, key) for key in keys_of(review.comparison, side)), JUDGED
+        )
 
     return Figures(
         METHODS[method],
@@ -85,6 +89,16 @@ def csv_rows(reviews: Sequence[Review]) -> Iterator[Sequence[object]]:
             for column, method in enumerate(review.columns, 1):
                 for position, shown in enumerate(judged(case, side, method), 1):
                     answer = (int(review.marks[shown["key"]]), review.best.get(shown["key"], ""))
-                    yield (*start, side, method, column, position, shown["text"], shown["trials"][0], *answer, *end)
+                    yield (
+                        *start,
+                        side,
+                        method,
+                        column,
+                        position,
+                        shown["text"],
+                        shown["trials"][0],
+                        *answer,
+                        *end,
+                    )
             for text in review.missed[side]:
                 yield (*start, side, "missed", "", "", text, "", 1, "", *end)

@@ -33,7 +33,9 @@ def review_of(comparison: Comparison, user: User) -> Review:
     """The stored review, or a new one, unsaved, with the columns shuffled for this case and this reviewer."""
     assert comparison.computed_at
     # Seeded by the microsecond of the result, which no page shows, so that the order cannot be worked out.
-    columns = random.Random(f"{comparison.computed_at.isoformat()} {user.pk}").sample(list(METHODS), len(METHODS))
+    columns = random.Random(f"{comparison.computed_at.isoformat()} {user.pk}").sample(
+        list(METHODS), len(METHODS)
+    )
     stored = Review.objects.filter(comparison=comparison, user=user).first()
     return stored or Review(comparison=comparison, user=user, columns=columns)
 

@@ -38,7 +38,9 @@ def share_interval(values: Sequence[float]) -> Estimate | None:
         return None
     share = fmean(values)
     centre, margin = share + Z**2 / (2 * n), Z * sqrt(share * (1 - share) / n + Z**2 / (4 * n**2))
-    return Estimate(share, max(0.0, (centre - margin) / (1 + Z**2 / n)), min(1.0, (centre + margin) / (1 + Z**2 / n)))
+    return Estimate(
+        share, max(0.0, (centre - margin) / (1 + Z**2 / n)), min(1.0, (centre + margin) / (1 + Z**2 / n))
+    )
 
 
 def ndcg(gains: Sequence[float], on_offer: Iterable[float], depth: int) -> float | None:

@@ -32,7 +32,9 @@ def index(request: Request) -> HttpResponse:
             form.add_error(None, str(error))
     earlier = Comparison.objects.filter(user=request.user, blind=False).only("title", "blind", "created_at")
     page = Paginator(earlier, 10).get_page(request.GET.get("page"))
-    return render(request, "criteria/index.html", {"form": form, "chosen": chosen, "page": page, **models_state()})
+    return render(
+        request, "criteria/index.html", {"form": form, "chosen": chosen, "page": page, **models_state()}
+    )
 
 
 def models_state() -> dict[str, Any]:
@@ -46,7 +48,9 @@ def models_state() -> dict[str, Any]:
 @require_POST
 def again(request: Request, pk: int) -> HttpResponse:
     earlier = get_object_or_404(Comparison, pk=pk, user=request.user, blind=False)
-    return redirect(start_comparison(user=request.user, brief=brief_now(earlier), draft_key=earlier.draft_key))
+    return redirect(
+        start_comparison(user=request.user, brief=brief_now(earlier), draft_key=earlier.draft_key)
+    )
 
 
 @require_POST

@@ -41,7 +41,9 @@ def limits(request: Request, pk: int) -> HttpResponse:
         return redirect(comparison)
     trials, brief = comparison.result["similar"], brief_now(comparison)
     charts = {"charts": limit_charts(trials, brief), "times": time_charts(trials, brief)}
-    return render(request, "criteria/limits.html", {"comparison": comparison, "result": comparison.result} | charts)
+    return render(
+        request, "criteria/limits.html", {"comparison": comparison, "result": comparison.result} | charts
+    )
 
 
 @require_POST

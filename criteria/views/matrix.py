@@ -28,14 +28,22 @@ def of_comparison(request: Request, pk: int) -> HttpResponseBase:
     comparison = get_object_or_404(Comparison, pk=pk, user=request.user, blind=False)
     if not comparison.result:
         return redirect(comparison)
-    return _table(request, comparison.result["similar"], {"comparison": comparison, "result": comparison.result})
+    return _table(
+        request, comparison.result["similar"], {"comparison": comparison, "result": comparison.result}
+    )
 
 
-def _table(request: Request, trials: Sequence[Mapping[str, Any]], context: dict[str, Any]) -> HttpResponseBase:
+def _table(
+    request: Request, trials: Sequence[Mapping[str, Any]], context: dict[str, Any]
+) -> HttpResponseBase:
     rows = {side: line_up([trial[side] for trial in trials]) for side in SIDES}
     if "csv" in request.GET:
         header = ["side", "typical wording", "trials", *(trial["id"] for trial in trials)]
-        lines = ([side, row.typical, row.used_by, *map("\n".join, row.cells)] for side in SIDES for row in rows[side])
+        lines = (
+            [side, row.typical, row.used_by, *map("\n".join, row.cells)]
+            for side in SIDES
+            for row in rows[side]
+        )
         return csv_response("criteria-table.csv", header, lines)
     sides = {}
     for side in SIDES:

@@ -27,7 +27,11 @@ def cases(request: Request) -> HttpResponse:
         )
         .order_by("-pk")
     )
-    return render(request, "criteria/study/cases.html", {"page": Paginator(listed, 25).get_page(request.GET.get("page"))})
+    return render(
+        request,
+        "criteria/study/cases.html",
+        {"page": Paginator(listed, 25).get_page(request.GET.get("page"))},
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -58,7 +62,9 @@ def review(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def withdraw(request: Request, pk: int) -> HttpResponse:
     """Its author may withdraw a case until a colleague has worked on it. An owner always may."""
-    allowed = Comparison.objects.filter(Q() if request.user.is_superuser else Q(user=request.user), blind=True)
+    allowed = Comparison.objects.filter(
+        Q() if request.user.is_superuser else Q(user=request.user), blind=True
+    )
     comparison = get_object_or_404(allowed, pk=pk)
     if not request.user.is_superuser and comparison.reviews.exclude(user=request.user).exists():
         raise UserError("A colleague has reviewed this case, so only an owner can withdraw it.")
@@ -78,7 +84,12 @@ def summary(request: Request) -> HttpResponse:
         "reviewers": len({review.user_id for review in finished}),
         "figures": [results.figures(finished, method, sides) for method in METHODS],
         "agreement": results.agreement_of(finished),
-        "missed": [(r.comparison, s, text) for r in _unblinded(request, finished) for s in sides for text in r.missed[s]],
+        "missed": [
+            (r.comparison, s, text)
+            for r in _unblinded(request, finished)
+            for s in sides
+            for text in r.missed[s]
+        ],
     }
     return render(request, "criteria/study/results.html", context)
 

@@ -1,0 +1,90 @@
+import random
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import pytest
+
+from criteria.comparisons import start_comparison
+from criteria.recommenders import Brief
+from criteria.recommenders.sources import Source
+from criteria.recommenders.train import read, train
+from criteria.training import train_models
+from search.models import Trial
+
+DISEASES = {
+    "asthma": ("wheeze airway inhaler bronchial", "Reversible airway obstruction", "Current smoker"),
+    "gout": ("urate joint flare tophus", "Raised serum urate", "Kidney stones"),
+    "migraine": ("headache aura triptan attack", "Frequent headache attacks", "Cluster headache"),
+    "psoriasis": ("plaque skin lesion scaling", "Stable plaque lesions", "Recent phototherapy"),
+    "glaucoma": ("ocular pressure optic retina", "Raised intraocular pressure", "Corneal scarring"),
+}
+
+
+@dataclass
+class Shelf:
+    """A library in memory."""
+
+    sources: dict
+
+    def get(self, ids):
+        return [self.sources[id] for id in ids if id in self.sources]
+
+    def stream(self, ids):
+        return iter(self.get(ids))
+
+    def search(self, text, limit):
+        return [id for id, s in self.sources.items() if any(c in text.lower() for c in s.conditions)][:limit]
+
+
+@pytest.fixture(scope="session")
+def shelf_of():
+    return lambda sources: Shelf({source.id: source for source in sources})
+
+
+@pytest.fixture(scope="session")
+def made_up(shelf_of):
+    """230 trials of five diseases. Each lists its disease's usual criteria among oddities of its own."""
+    draw = random.Random(0)
+
+    def oddity():
+        return " ".join("".join(draw.choices("bcdfgklmnprtv", k=7)) for _ in range(3))
+
+    def trial(number):
+        disease = list(DISEASES)[number % len(DISEASES)]
+        words, inclusion, exclusion = DISEASES[disease]
+        lists = [
+            [f"Diagnosis of {disease}", inclusion, "Written informed consent", oddity(), oddity()],
+            [exclusion, "Pregnant or breastfeeding", oddity(), oddity()],
+        ]
+        summary = " ".join(draw.choices(words.split(), k=40))
+        shuffled = [draw.sample(listed, len(listed)) for listed in lists]
+        return Source(
+            f"T{number:03}", f"A trial in {disease}", summary, [disease], [f"drug{number}"], *shuffled
+        )
+
+    shelf = shelf_of(map(trial, range(230)))
+    corpus = read(shelf.sources.values())
+    return SimpleNamespace(shelf=shelf, corpus=corpus, models=train(corpus))
+
+
+@pytest.fixture
+def trained(examples):
+    train_models()
+
+
+@pytest.fixture
+def diabetes(examples):
+    """The ids of the example studies of type 2 diabetes."""
+    return [trial.id for trial in Trial.objects.all() if "type 2" in " ".join(trial.conditions).lower()]
+
+
+@pytest.fixture
+def compare(user, run_jobs, diabetes):
+    def run(blind=False, **fields):
+        brief = Brief(**{"title": "A new drug in type 2 diabetes", "samples": diabetes} | fields)
+        comparison = start_comparison(user=user, brief=brief, blind=blind)
+        run_jobs()
+        comparison.refresh_from_db()
+        return comparison
+
+    return run

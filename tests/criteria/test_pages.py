@@ -1,0 +1,134 @@
+from html import unescape
+
+import pytest
+from django.urls import reverse
+
+from criteria.charts import limit_charts, time_charts
+from criteria.comparisons import note_decision
+from criteria.models import Comparison
+from criteria.recommenders import Brief
+from search import tray
+from search.models import Trial
+
+
+def page(client, name, *arguments):
+    response = client.get(reverse(f"criteria:{name}", args=arguments))
+    assert response.status_code == 200
+    return response.text
+
+
+def test_from_the_tray_to_three_columns(signed_in, user, diabetes, trained, run_jobs):
+    tray.add(user=user, ids=diabetes[:3])
+    assert diabetes[0] in page(signed_in, "index")
+    response = signed_in.post(reverse("criteria:index"), {"trial": diabetes[:2]}, follow=True)
+    assert "Waiting for a worker" in response.text
+    run_jobs()
+    comparison = Comparison.objects.get()
+    assert comparison.brief["samples"] == diabetes[:2]
+    assert comparison.result["models"] == comparison.result["library"]
+    shown = page(signed_in, "comparison", comparison.pk)
+    for words in (
+        "Consensus",
+        "LDALR",
+        "Frequency",
+        "Used by",
+        "also in",
+        "Topics:",
+        "Concepts:",
+        "not chosen",
+    ):
+        assert words in shown
+
+
+def test_without_models_two_methods_answer_and_the_page_says_what_ldalr_waits_for(signed_in, compare):
+    comparison = compare()
+    assert set(comparison.result["columns"]["inclusion"]) == {"consensus", "frequency"}
+    assert "LDALR is waiting" in page(signed_in, "comparison", comparison.pk)
+
+
+def test_an_empty_form_and_a_hopeless_brief_get_reasons(signed_in, compare):
+    assert "Describe the trial in a line or two" in signed_in.post(reverse("criteria:index"), {}).text
+    assert "No trial in the library is like" in page(
+        signed_in, "comparison", compare(title="Zebra", samples=()).pk
+    )
+
+
+def test_evidence_opens_onto_every_wording_and_its_trial(signed_in, compare):
+    comparison = compare()
+    hba1c = next(s for s in comparison.result["columns"]["inclusion"]["consensus"] if "HbA1c" in s["text"])
+    shown = unescape(page(signed_in, "evidence", comparison.pk, hba1c["key"]))
+    assert len({text for _, text in hba1c["wordings"]}) > 3
+    assert all(id in shown and text in shown for id, text in hba1c["wordings"])
+    assert "cut-offs differ" in page(signed_in, "comparison", comparison.pk)
+
+
+def test_decisions_are_remembered_charted_and_left_out_next_time(signed_in, compare, run_jobs):
+    first = compare()
+    note_decision(comparison=first, side="exclusion", text="eGFR < 45 mL/min/1.73 m2", action="add")
+    note_decision(comparison=first, side="exclusion", text="Type 1 diabetes", action="dismiss")
+    assert "Dismissed" in page(signed_in, "comparison", first.pk)
+    assert "Your draft" in page(signed_in, "limits", first.pk)
+    signed_in.post(reverse("criteria:again", args=[first.pk]))
+    run_jobs()
+    offered = [s["text"] for s in Comparison.objects.first().result["columns"]["exclusion"]["consensus"]]
+    assert offered
+    assert not {"Type 1 diabetes", "eGFR < 45 mL/min/1.73 m2"} & set(offered)
+
+
+def test_markup_stays_text(signed_in, compare, diabetes):
+    Trial.objects.filter(id__in=diabetes).update(
+        inclusion=[{"text": "<script>BMI > 30</script>", "cohort": ""}]
+    )
+    comparison = compare(title="<script>diabetes")
+    for name in ("comparison", "limits", "table"):
+        shown = page(signed_in, name, comparison.pk)
+        assert "&lt;script&gt;" in shown
+        assert "<script>" not in shown
+
+
+def test_a_comparison_is_private(client, other_user, compare):
+    pk = compare().pk
+    client.force_login(other_user)
+    for name in ("comparison", "limits", "table", "review"):
+        assert client.get(reverse(f"criteria:{name}", args=[pk])).status_code == 404
+    for name in ("again", "delete", "withdraw"):
+        assert client.post(reverse(f"criteria:{name}", args=[pk])).status_code == 404
+    assert client.post(reverse("criteria:train")).status_code == 403
+
+
+def test_the_trays_table_and_its_csv(signed_in, user, diabetes, django_assert_max_num_queries):
+    assert "No trials chosen yet" in page(signed_in, "matrix")
+    tray.add(user=user, ids=diabetes)
+    with django_assert_max_num_queries(8):
+        assert "Cut-offs differ" in page(signed_in, "matrix")
+    header = b"".join(signed_in.get(reverse("criteria:matrix") + "?csv")).decode().splitlines()[0]
+    assert all(id in header for id in diabetes)
+
+
+def trial(id, inclusion=(), exclusion=(), ages=(None, None)):
+    return {"id": id, "inclusion": inclusion, "exclusion": exclusion, "ages": ages}
+
+
+def bars(chart):
+    return {name: [(b.label, len(b.sources), b.draft) for b in found] for name, found in chart.groups}
+
+
+def test_charts_turn_exclusions_round_count_a_trial_once_and_mark_the_draft():
+    trials = [
+        trial("A", ["eGFR ≥ 30 mL/min/1.73 m2", "Age 18 years or older"], ["eGFR < 30"], (18, 75)),
+        trial("B", [], ["eGFR < 30 mL/min/1.73 m2", "BMI > 40 kg/m2"], (18, None)),
+    ]
+    own = ["eGFR < 45 mL/min/1.73 m2"]
+    charts = {chart.title: bars(chart) for chart in limit_charts(trials, Brief(have=own, excludes=own))}
+    assert charts == {
+        "Age": {"Lower limit": [("≥ 18", 2, False)], "Upper limit": [("≤ 75", 1, False)]},
+        "eGFR": {"Lower limit": [("≥ 30", 2, False), ("≥ 45", 0, True)]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("second", "charts"), [("Chemotherapy within 21 days", 1), ("Stroke within 21 days", 0)]
+)
+def test_washouts_are_compared_only_among_like_criteria(second, charts):
+    trials = [trial("A", exclusion=["Prior chemotherapy within 4 weeks"]), trial("B", exclusion=[second])]
+    assert len(time_charts(trials, Brief())) == charts
