@@ -34,7 +34,8 @@ class Evidence:
     text: str
     before: str
     after: str
-    rule: str
+    rule: str  # the rule that found the words
+    reason: str  # the rule that gave them their effect
     groups: tuple[str, ...]
     effect: str  # included, excluded, unclear, or ignored
 
@@ -43,6 +44,7 @@ class Evidence:
 class Tags:
     types: tuple[str, ...]
     groups: dict[str, str]
+    grounds: dict[str, tuple[str, tuple[int, ...]]]  # for each group: why, and which evidence
     evidence: tuple[Evidence, ...]
     rules: str
 
@@ -50,6 +52,11 @@ class Tags:
         return {
             "type": list(self.types),
             "groups": dict(self.groups),
+            "grounds": {
+                group: {"why": why, "evidence": list(cited)}
+                for group, (why, cited) in self.grounds.items()
+                if why != "silent"
+            },
             "evidence": [vars(item) | {"groups": list(item.groups)} for item in self.evidence],
             "rules": self.rules,
         }

@@ -1,0 +1,120 @@
+"""Find the words that name a group, by rule and by learned pattern."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gender.tagger import rulebook
+from gender.tagger.groups import TRANS, Groups
+from gender.tagger.passages import PROSE, Passage
+from gender.tagger.patterns import Patterns
+from gender.tagger.rulebook import WINDOW, MentionRule
+
+IGNORED = "ignored"
+# Every mention rule needs one of these, and looking for them is far quicker than trying the rules.
+_WORTH_READING = re.compile(
+    r"male|m[aex]n\b|girl|boy|guy|trans|gender|sex|cis|identi|birth|masc|femin|binary|queer|enby|spirit|gay|lesb"
+    r"|[ms]s[mw]|\b(?:y?tg|mtf|ftm|m2f|f2m|a[mf]ab|gaht|gbm|[mf] ?(?:to|/|&) ?[mf]\b)|l[gb]|glbt|hijra|kathoey|travesti|waria|hermaph"
+)
+
+
+@dataclass(eq=False)
+class Mention:
+    """A rule's match in `passage.text`. Verification fills in the rest."""
+
+    passage: Passage
+    start: int
+    end: int
+    rule: MentionRule
+    kind: str
+    groups: Groups
+    effect: str = IGNORED
+    reason: str = ""
+    limits: bool = False  # it says who may take part, not merely that these may too
+    firm: bool = False  # a plain word that is surely about the participants
+    alternative: bool = False  # one of several, joined by "or"
+    beside_trans: bool = False  # in one list with a transgender group
+
+    @property
+    def outright(self) -> bool:
+        return self.passage.section != PROSE
+
+    @property
+    def names_trans(self) -> bool:
+        return self.kind in ("trans", "treatment", "open") and bool(self.groups & TRANS)
+
+    @property
+    def before(self) -> str:
+        before = self.passage.text[max(0, self.start - WINDOW) : self.start]
+        return before if before.strip() else self.passage.lead
+
+    @property
+    def after(self) -> str:
+        return self.passage.text[self.end : self.end + WINDOW]
+
+    def ignore(self, reason: str) -> None:
+        self.effect, self.reason = IGNORED, reason
+
+
+def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[Mention]]:
+    """The mentions of each passage that has any, in order."""
+    whole = " ".join(passage.text for passage in passages)
+    expression, rules = rulebook.mention_rules()
+    found = []
+    for passage in passages:
+        if not _WORTH_READING.search(passage.text):
+            continue
+        mentions = []
+        for match in expression.finditer(passage.text):
+            rule = rules[(match.lastindex or 0) - 1]
+            mentions.append(Mention(passage, *match.span(), rule, rule.kind, rule.groups))
+        found.append(sorted([*mentions, *_learned(passage, mentions, patterns)], key=lambda one: one.start))
+
+    used = {mention.rule for mentions in found for mention in mentions}
+    explicit = any(rule.kind in ("trans", "cis", "treatment") and not rule.weak for rule in used)
+    false_friends = {rule for rule in used if rule.unless and rulebook.pattern(rule.unless).search(whole)}
+    by_birth = any(rule.kind == "birth" for rule in used)
+
+    def stands(mention: Mention, neighbours: list[Mention]) -> bool:
+        if mention.rule in false_friends:
+            return explicit and (len(neighbours) > 1 or _is_about_people(mention))
+        if mention.kind == "open" and mention.rule.weak:
+            return explicit or by_birth
+        return not mention.rule.weak or explicit or _is_about_people(mention) or _is_listed(mention, neighbours)
+
+    kept = (
+        [one for at, one in enumerate(mentions) if stands(one, mentions[max(0, at - 1) : at + 2])]
+        for mentions in found
+    )
+    return [mentions for mentions in kept if mentions]
+
+
+def joined(first: Mention, second: Mention) -> bool:
+    """Whether two mentions are neighbours in one list."""
+    joins = rulebook.pattern(rulebook.load("context")["joins"])
+    return second.start - first.end < WINDOW and bool(joins.fullmatch(first.passage.text, first.end, second.start))
+
+
+def _is_about_people(mention: Mention) -> bool:
+    identity = rulebook.load("context")["identity"]
+    return rulebook.starts_with(r"\)? {people}\b", mention.after) or rulebook.ends_with(identity, mention.before)
+
+
+def _is_listed(mention: Mention, neighbours: list[Mention]) -> bool:
+    return any(
+        joined(other, mention) if other.start < mention.start else joined(mention, other)
+        for other in neighbours
+        if other is not mention and other.kind != "skip" and (not other.rule.weak or other.rule != mention.rule)
+    )
+
+
+def _learned(passage: Passage, known: list[Mention], patterns: Patterns) -> list[Mention]:
+    """What the learned patterns find in words that no rule has read."""
+    taken = {at for mention in known for at in range(mention.start, mention.end)}
+    mentions = []
+    for start, end, groups in patterns.matches(passage.text):
+        if taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
+            rule = MentionRule("learned", "trans", groups, broad=len(groups) > 1)
+            mentions.append(Mention(passage, start, end, rule, rule.kind, groups))
+    return mentions

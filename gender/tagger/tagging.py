@@ -1,0 +1,88 @@
+"""The tagger's stages, in order."""
+
+from functools import cache
+
+from gender.tagger import patterns as learned
+from gender.tagger.constraints import constrain
+from gender.tagger.decision import Ruling, decide
+from gender.tagger.groups import INCLUDED, NOBODY, REGISTERED, in_order
+from gender.tagger.mentions import IGNORED, Mention, find_mentions
+from gender.tagger.passages import EXCLUSION, read_passages
+from gender.tagger.results import Evidence, Tags, TrialText
+from gender.tagger.rulebook import load, pattern, rules_version
+from gender.tagger.screening import needs_reading
+from gender.tagger.types import type_names
+from gender.tagger.verification import verify
+
+QUOTED = 160  # characters of the sentence that evidence keeps on each side
+MOST_EVIDENCE = 200
+
+
+def tag(trial: TrialText, patterns: learned.Patterns | None = None) -> Tags:
+    """Tag a trial. `patterns` stands in for the learned patterns that ship with the rules."""
+    if not needs_reading(trial):
+        return _from_sex_alone(trial.sex.lower())
+    return read(trial, patterns)
+
+
+def read(trial: TrialText, patterns: learned.Patterns | None = None) -> Tags:
+    """Tag a trial without screening it first."""
+    registered = REGISTERED.get(trial.sex.lower(), NOBODY)
+    passages = list(read_passages(trial))
+    found = find_mentions(passages, patterns or learned.shipped())
+    mentions = [mention for in_passage in found for mention in verify(in_passage)]
+    constrain(mentions, passages, registered)
+    controls = pattern(load("context")["controls"])
+    has_controls = any(mention.names_trans for mention in mentions) and any(
+        controls.search(passage.text) for passage in passages if passage.section != EXCLUSION
+    )
+    return _tags(decide(mentions, registered, has_controls), mentions, trial.sex.lower())
+
+
+@cache
+def _from_sex_alone(sex: str) -> Tags:
+    return _tags(decide([], REGISTERED[sex], has_controls=False), [], sex)
+
+
+def _tags(rulings: dict[str, Ruling], mentions: list[Mention], sex: str) -> Tags:
+    decisive = {mention for ruling in rulings.values() for mention in ruling.mentions[: MOST_EVIDENCE // 10]}
+    # A plain word that counted for nothing would bury the mentions that a reader wants to check.
+    others = [one for one in mentions if one not in decisive and (one.kind != "plain" or one.reason == "partner")]
+    shown = decisive.union(others[: MOST_EVIDENCE - len(decisive)])
+    numbers = {mention: at for at, mention in enumerate(one for one in mentions if one in shown)}
+    evidence = [_evidence(mention) for mention in numbers]
+    cited = {group: [numbers[one] for one in ruling.mentions if one in shown] for group, ruling in rulings.items()}
+    if by_sex := [group for group, ruling in rulings.items() if ruling.grounds in ("registered", "controls")]:
+        cited |= {group: [len(evidence)] for group in by_sex}
+        groups = in_order(REGISTERED[sex])
+        name = "All" if sex == "both" else sex.capitalize()
+        evidence.append(Evidence("sex", 0, len(sex), name, "", "", "registered-sex", "", groups, INCLUDED))
+    # The paper's type is about the groups that a trial names, which unnamed controls are not.
+    recruited = frozenset(
+        group for group, ruling in rulings.items() if ruling.status == INCLUDED and ruling.grounds != "controls"
+    )
+    return Tags(
+        types=type_names(recruited),
+        groups={group: ruling.status for group, ruling in rulings.items()},
+        grounds={group: (ruling.grounds, tuple(cited[group])) for group, ruling in rulings.items()},
+        evidence=tuple(evidence),
+        rules=rules_version(),
+    )
+
+
+def _evidence(mention: Mention) -> Evidence:
+    passage, source = mention.passage, mention.passage.source
+    start, end = passage.locate(mention.start, mention.end)
+    first, last = max(passage.start, start - QUOTED), min(passage.end, end + QUOTED)
+    return Evidence(
+        field=passage.field,
+        start=start,
+        end=end,
+        text=source[start:end],
+        before="…" * (first > passage.start) + source[first:start],
+        after=source[end:last] + "…" * (last < passage.end),
+        rule=mention.rule.id,
+        reason=mention.reason,
+        groups=in_order(mention.groups),
+        effect=mention.effect or IGNORED,
+    )
