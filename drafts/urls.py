@@ -1,4 +1,34 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from drafts.views import comments, editor, exports, history, sharing, start, suggestions, transparency
 
 app_name = "drafts"
-urlpatterns: list[URLPattern] = []
+
+one_draft = [
+    path("", editor.detail, name="detail"),
+    path("sections/", editor.sections, name="sections"),
+    path("sync/", editor.sync, name="sync"),
+    path("paste/", editor.paste, name="paste"),
+    path("suggest/", suggestions.suggest, name="suggest"),
+    path("comments/", comments.comments, name="comments"),
+    path("comments/<int:comment_id>/", comments.resolve, name="resolve"),
+    path("transparency/", transparency.transparency, name="transparency"),
+    path("versions/", history.versions, name="versions"),
+    path("versions/<int:version_id>/", history.version, name="version"),
+    path("versions/<int:version_id>/restore/", history.restore, name="restore"),
+    path("versions/<int:version_id>/delete/", history.delete_version, name="delete_version"),
+    path("sharing/", sharing.sharing, name="sharing"),
+    path("leave/", sharing.leave, name="leave"),
+    path("export/", exports.exports, name="exports"),
+    path("export/<slug:kind>/", exports.download, name="download"),
+    path("copy/", start.copy, name="copy"),
+    path("delete/", start.delete, name="delete"),
+]
+
+urlpatterns = [
+    path("", start.index, name="index"),
+    path("new/", start.create, name="create"),
+    path("from/<str:trial_id>/", start.from_trial, name="from_trial"),
+    path("take/", suggestions.take, name="take"),
+    path("<uuid:key>/", include(one_draft)),
+]

@@ -1,0 +1,82 @@
+"""Who is shut out: against published guidance, or by the wording of sex and gender."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from criteria.guidance import Guidance, discouraged, is_about_cancer
+from drafts.checks.finding import Finding, Fix
+from drafts.content import SIDES, Content
+from drafts.fields import SEXES
+from gender import tagger
+
+_discouraged = lru_cache(maxsize=2048)(discouraged)
+_DRAFT_FIELDS = {
+    "title": "title",
+    "description": "summary",
+    "population": "population",
+    "gender_description": "gender",
+}
+
+
+def find_discouraged(content: Content) -> Iterator[Finding]:
+    """Guidance asks for a reason, so a criterion with a rationale is not flagged."""
+    cancer = is_about_cancer(" ".join(map(content.text, ("title", "conditions", "population"))))
+    age_limit_seen = False
+    for criterion in content.written():
+        for guidance in _discouraged(criterion.text, criterion.side, cancer=cancer):
+            age_limit_seen |= guidance.key == "upper_age"
+            if not criterion.rationale.strip():
+                yield _finding(criterion.key, guidance, " If it is needed, give a rationale.")
+    if content.ages[1] and not age_limit_seen:
+        yield from (
+            _finding("max_age", found)
+            for found in discouraged(f"Age ≤ {content.ages[1]:g} years", "inclusion")
+        )
+
+
+def _finding(key: str, guidance: Guidance, ending: str = "") -> Finding:
+    return Finding("guidance", key, f"{guidance.title}. {guidance.advice}{ending}", sources=guidance.sources)
+
+
+def review_gender(content: Content) -> tuple[tagger.Tags, list[Finding]]:
+    criteria, origins = _criteria_with_origins(content)
+    texts = {name: content.cells.get(key, "") for name, key in _DRAFT_FIELDS.items()}
+    trial = tagger.TrialText(sex=content.text("sex") or "all", criteria=criteria, **texts)
+    tags = tagger.tag(trial)
+    return tags, [_placed(content, found, origins) for found in tagger.review(trial, tags)]
+
+
+def _criteria_with_origins(content: Content) -> tuple[str, list[tuple[int, str, int]]]:
+    """Both lists as one text; and for each line, its offset there, its criterion, and its offset in that."""
+    text, origins = "", []
+    for side in SIDES:
+        text += f"{side.capitalize()} Criteria:\n\n"
+        for criterion in content.written(side):
+            offset, bullet = 0, "* "
+            for line in criterion.text.split("\n"):
+                if line.strip():
+                    origins.append((len(text) + len(bullet), criterion.key, offset))
+                    text, bullet = f"{text}{bullet}{line}\n", "  * "
+                offset += len(line) + 1
+        text += "\n"
+    return text, origins
+
+
+def _placed(content: Content, found: tagger.Finding, origins: list[tuple[int, str, int]]) -> Finding:
+    kind = "contradiction" if found.kind == "conflict" else "gender"
+    if found.field == "sex":
+        wanted = found.rewrite if found.rewrite in SEXES else ""
+        fix = Fix(f"Set it to {SEXES[wanted]}", "sex", content.text("sex"), wanted)
+        return Finding(kind, "sex", found.message, fix=fix if found.rewrite else None)
+    if found.field == "criteria":
+        origin = max((origin for origin in origins if origin[0] <= found.start), default=None)
+        if origin is None:
+            return Finding(kind, "sex", found.message)
+        key, start = origin[1], found.start - origin[0] + origin[2]
+        text = content.cells[key]["text"]
+    else:
+        key, start = _DRAFT_FIELDS[found.field], found.start
+        text = content.cells.get(key, "")
+    rewritten = text[:start] + found.rewrite + text[start + len(found.text) :]
+    fix = Fix(f"Write “{found.rewrite}”", key, text, rewritten)
+    return Finding(kind, key, found.message, fix=fix if found.rewrite else None)

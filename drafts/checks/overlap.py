@@ -1,0 +1,79 @@
+"""Criteria that say the same in words, or the opposite."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from drafts.checks.finding import Finding
+from drafts.checks.words import NEGATION, QUALIFIED, meaningful_words
+from drafts.content import Content, Criterion
+
+NEARLY_THE_SAME = 0.85
+_ALTERNATIVES = re.compile(r"\bor\b|[,;/]", re.IGNORECASE)
+_NEGATED_WHOLE = re.compile(
+    r"(?:(?:patients?|subjects?|participants?|must|should|has|have|is|are|does|do|with|who) )*(?:no|not|without) ",
+    re.IGNORECASE,
+)
+_TELLS_APART = re.compile(r"\d|^non|^[<>≤≥]|^(?:fe)?male$|^(?:wo)?men$|^[a-z]$|^iv$|^hyp(?:o|er)|[+-]$")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    # Whether the criterion as a whole is turned round by an opening "no".
+    negated: bool
+    words: frozenset[str]
+    # Its words in order, if it names one thing with no alternative, exception or other negation.
+    phrase: str
+    # The things that it names, if any one of them is enough.
+    options: tuple[str, ...]
+
+
+@lru_cache(maxsize=2048)
+def _meaning(text: str) -> Meaning:
+    opening = _NEGATED_WHOLE.match(text)
+    text = text[opening.end() :] if opening else text
+    words = meaningful_words(text)
+    plain = not (NEGATION.search(text) or QUALIFIED.search(text) or "\n" in text or "(" in text)
+    parts = [meaningful_words(part) for part in _ALTERNATIVES.split(text)] if plain else []
+    # A lone word may lean on its neighbour, as "radiotherapy" does in "prior surgery or radiotherapy".
+    options = tuple(f" {' '.join(part)} " for part in parts if len(part) > 1)
+    return Meaning(
+        bool(opening), frozenset(words), f" {' '.join(words)} " if len(parts) == 1 else "", options
+    )
+
+
+def find_overlaps(content: Content) -> Iterator[Finding]:
+    """Each criterion is compared with those before it, and gets one finding at most."""
+    seen: list[tuple[Criterion, Meaning]] = []
+    for criterion in content.written():
+        meaning = _meaning(criterion.text.strip())
+        for earlier, earlier_meaning in seen:
+            apart = criterion.cohort != earlier.cohort and criterion.cohort and earlier.cohort
+            if not apart and (finding := _compare(criterion, meaning, earlier, earlier_meaning)):
+                yield finding
+                break
+        seen.append((criterion, meaning))
+
+
+def _compare(criterion: Criterion, meaning: Meaning, earlier: Criterion, theirs: Meaning) -> Finding | None:
+    requires = (criterion.side == "inclusion") != meaning.negated
+    if requires == ((earlier.side == "inclusion") != theirs.negated):
+        if _alike(meaning.words, theirs.words):
+            return Finding("duplicate", criterion.key, "Says the same as {other}.", earlier.key)
+        return None
+    required, forbidden = (meaning, theirs) if requires else (theirs, meaning)
+    same = meaning.words and meaning.words == theirs.words
+    if same or any(required.phrase.startswith(option) for option in forbidden.options):
+        message = "Requires what {other} rules out." if requires else "Rules out what {other} requires."
+        return Finding("contradiction", criterion.key, message, earlier.key)
+    return None
+
+
+def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Nearly the same words, and not told apart by a number, a sex or a negation."""
+    if not one or min(len(one), len(other)) < NEARLY_THE_SAME * max(len(one), len(other)):
+        return False
+    if len(one & other) < NEARLY_THE_SAME * len(one | other):
+        return False
+    return not any(_TELLS_APART.search(word) or NEGATION.fullmatch(word) for word in one ^ other)

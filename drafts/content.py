@@ -1,0 +1,192 @@
+"""What a draft says, as cells: the units in which it is saved, merged and undone.
+
+A cell's key is a field's, "criterion-<id>" or "ignored-<id of a finding>". An empty cell is left out.
+"""
+
+import math
+import re
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from drafts.fields import all_fields
+from trialdesign.errors import UserError
+from trialdesign.text.ages import age_in_years, format_age_range
+
+Cell = str | dict[str, Any] | None
+Cells = dict[str, Any]
+
+SIDES = ("inclusion", "exclusion")
+CRITERION, IGNORED = "criterion-", "ignored-"
+CRITERION_TEXTS = ("text", "rationale", "source", "cohort")
+
+MAX_CRITERIA = 500
+MAX_CRITERION_CHARACTERS = 20_000
+MAX_FIELD_CHARACTERS = 100_000
+MAX_CHARACTERS = 1_000_000
+MAX_CELLS = 5_000
+
+_OWN_KEY = re.compile(rf"(?:{CRITERION}|{IGNORED})[a-z0-9]{{1,32}}")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_TRIAL_ID = re.compile(r"\b[A-Z]{2,8}-?\d{1,8}\b")
+
+
+def new_key() -> str:
+    return CRITERION + secrets.token_hex(6)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """The first line of `text` is the criterion, and any others are its sub-items."""
+
+    side: str
+    text: str = ""
+    rationale: str = ""
+    source: str = ""
+    cohort: str = ""
+    # Fractional, so that moving one criterion rewrites no other.
+    position: float = 0
+    key: str = field(default_factory=new_key)
+
+    @property
+    def lines(self) -> list[str]:
+        return [line.strip() for line in self.text.split("\n") if line.strip()]
+
+    @property
+    def lead(self) -> str:
+        return "".join(self.lines[:1])
+
+    @property
+    def labelled_lead(self) -> str:
+        """The lead, with the cohort that it is meant for, so that it can stand alone in a list."""
+        cohort = " ".join(self.cohort.split()).rstrip(":")
+        return f"{cohort}: {self.lead}" if cohort else self.lead
+
+    @property
+    def sub_items(self) -> list[str]:
+        return self.lines[1:]
+
+    @property
+    def trial_ids(self) -> list[str]:
+        """Words of the source that may be a trial's id."""
+        return list(dict.fromkeys(_TRIAL_ID.findall(self.source)))[:20]
+
+    def as_cell(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "key"}
+
+
+class Content:
+    """A read-only view of cells."""
+
+    def __init__(self, cells: Mapping[str, Any]) -> None:
+        self.cells = cells
+
+    def text(self, key: str) -> str:
+        return str(self.cells.get(key, "")).strip()
+
+    def shown(self, key: str) -> str:
+        """A field as a reader sees it: a choice by its label."""
+        return all_fields()[key].choices.get(self.text(key), self.text(key))
+
+    @property
+    def title(self) -> str:
+        return " ".join(self.text("title").split()) or "Untitled draft"
+
+    @cached_property
+    def criteria(self) -> list[Criterion]:
+        """Inclusion and then exclusion criteria, each in order, with any that are still blank."""
+        found = (Criterion(key=key, **cell) for key, cell in self.cells.items() if key.startswith(CRITERION))
+        return sorted(found, key=lambda entry: (SIDES.index(entry.side), entry.position, entry.key))
+
+    def written(self, side: str | None = None) -> list[Criterion]:
+        return [entry for entry in self.criteria if entry.text.strip() and side in (None, entry.side)]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each criterion, such as "Exclusion 3". Blank ones have no number."""
+        return {
+            entry.key: f"{side.capitalize()} {number}"
+            for side in SIDES
+            for number, entry in enumerate(self.written(side), 1)
+        }
+
+    def items(self, key: str) -> list[str]:
+        return [item.strip() for item in re.split(r"[;\n]", self.text(key)) if item.strip()]
+
+    @property
+    def ages(self) -> tuple[float | None, float | None]:
+        return age_in_years(self.text("min_age")), age_in_years(self.text("max_age"))
+
+    @property
+    def age_range(self) -> str:
+        """In words. An entry that is not an age is shown as typed rather than taken for no limit."""
+        typed = self.text("min_age"), self.text("max_age")
+        if any(text and age is None for text, age in zip(typed, self.ages, strict=True)):
+            return f"From {typed[0] or 'any age'} to {typed[1] or 'any age'}"
+        return format_age_range(*self.ages)
+
+    def with_criteria(self, added: Iterable[Criterion]) -> Cells:
+        """The cells, with these criteria at the ends of their lists."""
+        last = max((entry.position for entry in self.criteria), default=0)
+        placed = (replace(entry, position=last + step) for step, entry in enumerate(added, 1))
+        return {**self.cells, **{entry.key: entry.as_cell() for entry in placed}}
+
+
+def clean_text(text: str) -> str:
+    return _UNSTORABLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def clean_cell(key: str, value: object) -> Cell:
+    """The value as it is stored, or None if it is empty."""
+    known = all_fields().get(key)
+    if not known and not _OWN_KEY.fullmatch(key):
+        raise UserError(f"A draft has no field named “{clean_text(key[:40])}”.")
+    if value is None or value == "":
+        return None
+    if key.startswith(CRITERION):
+        return _clean_criterion(value)
+    if not isinstance(value, str):
+        raise UserError(f"“{key}” must be a text.")
+    if known and known.choices and value not in known.choices:
+        raise UserError(f"{known.label} must be one of: {', '.join(filter(None, known.choices))}.")
+    return clean_text(value) or None
+
+
+def _clean_criterion(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict) or value.get("side") not in SIDES:
+        raise UserError("A criterion must be in the inclusion or the exclusion list.")
+    position, texts = value.get("position", 0), {name: value.get(name, "") for name in CRITERION_TEXTS}
+    if not all(isinstance(text, str) for text in texts.values()):
+        raise UserError("A criterion's text, rationale, source and cohort must be texts.")
+    if not isinstance(position, int | float) or abs(position) > 1e12 or math.isnan(position):
+        raise UserError("A criterion's position must be a number.")
+    return {"side": value["side"], "position": position} | {name: clean_text(t) for name, t in texts.items()}
+
+
+def size_of(cell: Cell) -> int:
+    return sum(len(cell[name]) for name in CRITERION_TEXTS) if isinstance(cell, dict) else len(cell or "")
+
+
+def check_cell_size(cell: Cell) -> None:
+    what, limit = (
+        ("criterion", MAX_CRITERION_CHARACTERS) if isinstance(cell, dict) else ("field", MAX_FIELD_CHARACTERS)
+    )
+    if size_of(cell) > limit:
+        raise UserError(f"One {what} can hold {limit:,} characters, and this has {size_of(cell):,}.")
+
+
+def check_size(cells: Cells) -> None:
+    if len(cells) > MAX_CELLS or sum(key.startswith(CRITERION) for key in cells) > MAX_CRITERIA:
+        raise UserError(f"A draft can hold {MAX_CRITERIA} criteria at most.")
+    if sum(map(size_of, cells.values())) > MAX_CHARACTERS:
+        raise UserError(f"A draft can hold {MAX_CHARACTERS:,} characters at most.")
+
+
+def clean_cells(cells: Mapping[str, object]) -> Cells:
+    cleaned = {key: cell for key, value in cells.items() if (cell := clean_cell(key, value)) is not None}
+    check_size(cleaned)
+    for cell in cleaned.values():
+        check_cell_size(cell)
+    return cleaned

@@ -1,0 +1,96 @@
+"""What differs between two states of a draft, down to the word."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+from drafts.content import CRITERION_TEXTS, SIDES, Content, Criterion
+from drafts.fields import all_fields
+
+# Matching is quadratic at worst. Past this many pairs of words, a passage is shown as replaced whole.
+_MOST_PAIRS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str  # "same", "removed" or "added"
+    text: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str
+    what: str
+    parts: list[tuple[str, list[Piece]]]
+
+
+def compare(old: Content, new: Content) -> list[Difference]:
+    fields = [
+        Difference(
+            field.label, _verb(old.text(key), new.text(key)), [("", diff_words(*_shown(old, new, key)))]
+        )
+        for key, field in all_fields().items()
+        if old.text(key) != new.text(key)
+    ]
+    return fields + _compare_criteria(old, new)
+
+
+def diff_words(old: str, new: str) -> list[Piece]:
+    before, after = re.findall(r"\s+|\S+\s*", old), re.findall(r"\s+|\S+\s*", new)
+    head = len(commonprefix([before, after]))
+    tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+    gone, come = before[head : len(before) - tail], after[head : len(after) - tail]
+    steps = [("replace", 0, len(gone), 0, len(come))]
+    if len(gone) * len(come) <= _MOST_PAIRS:
+        steps = list(SequenceMatcher(None, gone, come).get_opcodes())
+    pieces = [("same", before[:head])]
+    for step, start, end, new_start, new_end in steps:
+        if step == "equal":
+            pieces.append(("same", gone[start:end]))
+        else:
+            pieces += [("removed", gone[start:end]), ("added", come[new_start:new_end])]
+    pieces.append(("same", before[len(before) - tail :]))
+    return [Piece(kind, "".join(words)) for kind, words in pieces if words]
+
+
+def _shown(old: Content, new: Content, key: str) -> tuple[str, str]:
+    return old.shown(key), new.shown(key)
+
+
+def _verb(old: str, new: str) -> str:
+    return "Changed" if old and new else "Added" if new else "Removed"
+
+
+def _compare_criteria(old: Content, new: Content) -> list[Difference]:
+    earlier = {entry.key: entry for entry in old.written()}
+    unmoved = set()
+    for side in SIDES:
+        before, after = ([entry.key for entry in content.written(side)] for content in (old, new))
+        for block in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks():
+            unmoved.update(before[block.a : block.a + block.size])
+
+    differences = []
+    for entry in new.written():
+        was = earlier.pop(entry.key, None)
+        verbs = [] if was else ["added"]
+        if was and any(getattr(was, name) != getattr(entry, name) for name in CRITERION_TEXTS):
+            verbs.append("changed")
+        if was and entry.key not in unmoved:
+            verbs.append(f"moved from {old.names[entry.key].lower()}")
+        if verbs:
+            parts = _parts(was or Criterion(entry.side), entry)
+            differences.append(Difference(new.names[entry.key], " and ".join(verbs).capitalize(), parts))
+    for key, entry in earlier.items():
+        differences.append(
+            Difference(f"Former {old.names[key].lower()}", "Removed", _parts(entry, Criterion(entry.side)))
+        )
+    return differences
+
+
+def _parts(old: Criterion, new: Criterion) -> list[tuple[str, list[Piece]]]:
+    return [
+        ("" if name == "text" else name.capitalize(), diff_words(getattr(old, name), getattr(new, name)))
+        for name in CRITERION_TEXTS
+        if name == "text" or getattr(old, name) != getattr(new, name)
+    ]

@@ -1,0 +1,106 @@
+"""Every write to a draft's cells, with the versions that make each one reversible."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from drafts.content import Cells, Content, Criterion, clean_cells, clean_text
+from drafts.merging import Change, Outcome, merge
+from drafts.models import Draft, Version
+from trialdesign.errors import UserError
+
+MAX_DRAFTS = 2_000
+MAX_NAMED_VERSIONS = 200
+AUTOMATIC_VERSIONS = 50
+COPY_EVERY = timedelta(minutes=15)
+COPY_FOR_ANOTHER_EDITOR = timedelta(minutes=2)
+
+
+def create_draft(*, user: User, cells: Mapping[str, object], samples: Sequence[str] = ()) -> Draft:
+    if Draft.objects.filter(owner=user).count() >= MAX_DRAFTS:
+        raise UserError(f"You have {MAX_DRAFTS:,} drafts. Delete some before you start another.")
+    cleaned = clean_cells(cells)
+    return Draft.objects.create(
+        owner=user, edited_by=user, cells=cleaned, title=_title(cleaned), samples=list(samples)
+    )
+
+
+@transaction.atomic
+def save_changes(*, draft: Draft, user: User, changes: Sequence[Change]) -> Outcome:
+    lock(draft)
+    outcome = merge(draft.cells, changes)
+    _write(draft, user, outcome.cells, keep_copy=any(change.overrules for change in changes))
+    return outcome
+
+
+@transaction.atomic
+def add_criteria(*, draft: Draft, user: User, criteria: Iterable[Criterion]) -> int:
+    """Append those that the draft does not have yet, and say how many that was."""
+    lock(draft)
+    content = draft.content
+    have = {_identity(entry) for entry in content.criteria}
+    added = [entry for entry in criteria if _identity(entry) not in have]
+    _write(draft, user, clean_cells(content.with_criteria(added)))
+    return len(added)
+
+
+@transaction.atomic
+def name_version(*, draft: Draft, user: User, name: str) -> Version:
+    lock(draft)
+    name = " ".join(clean_text(name).split())
+    if not 0 < len(name) <= 200:
+        raise UserError("Give the version a name of up to 200 characters.")
+    if draft.versions.exclude(name="").count() >= MAX_NAMED_VERSIONS:
+        raise UserError(f"A draft can keep {MAX_NAMED_VERSIONS} named versions. Delete one first.")
+    return draft.versions.create(name=name, author_name=user.get_username(), cells=draft.cells)
+
+
+@transaction.atomic
+def restore_version(*, draft: Draft, user: User, version: Version, seen_revision: str) -> bool:
+    """Restore, unless the draft has changed since the user saw what restoring would undo."""
+    lock(draft)
+    if str(draft.revision) != seen_revision:
+        return False
+    if draft.cells != version.cells:
+        name_version(draft=draft, user=user, name=f"Before restoring “{Truncator(str(version)).chars(150)}”")
+        _write(draft, user, version.cells)
+    return True
+
+
+def lock(draft: Draft) -> None:
+    """Read the draft afresh, and hold its row until the transaction ends."""
+    fresh = get_object_or_404(Draft.objects.select_for_update(), pk=draft.pk)
+    for name in ("cells", "revision", "edited_at", "edited_by_id", "dismissed", "samples"):
+        setattr(draft, name, getattr(fresh, name))
+
+
+def _write(draft: Draft, user: User, cells: Cells, *, keep_copy: bool = False) -> None:
+    if cells == draft.cells:
+        return
+    if keep_copy or _copy_is_due(draft, user):
+        author = draft.edited_by.get_username() if draft.edited_by else ""
+        draft.versions.create(author_name=author, cells=draft.cells)
+        stale = draft.versions.filter(name="").values_list("pk", flat=True)[AUTOMATIC_VERSIONS:]
+        draft.versions.filter(pk__in=list(stale)).delete()
+    draft.cells, draft.title = cells, _title(cells)
+    draft.revision, draft.edited_at, draft.edited_by = draft.revision + 1, timezone.now(), user
+    draft.save(update_fields=["cells", "title", "revision", "edited_at", "edited_by"])
+
+
+def _copy_is_due(draft: Draft, user: User) -> bool:
+    last = draft.versions.values_list("created_at", flat=True).first()
+    wait = COPY_EVERY if draft.edited_by_id == user.pk else COPY_FOR_ANOTHER_EDITOR
+    return bool(draft.cells) and (last is None or timezone.now() - last > wait)
+
+
+def _identity(criterion: Criterion) -> tuple[str, str, str]:
+    return criterion.side, criterion.cohort, " ".join(criterion.text.casefold().split())
+
+
+def _title(cells: Cells) -> str:
+    return Truncator(Content(cells).title).chars(300)[:300]

@@ -1,0 +1,81 @@
+"""The protocol as a Word document, in the order of SPIRIT 2025."""
+
+import re
+
+from docx.document import Document
+
+from drafts.content import SIDES, Content
+from drafts.exports.word_parts import add_numbered, add_table, new_numbering, start_document, write
+from drafts.fields import DESIGN, ELIGIBILITY_ROW, TITLE_ROW
+from drafts.outline import QUESTION, Entry, sections, who_may_join
+
+_BULLET = re.compile(r"\s*[-*•] +")
+
+
+def protocol_document(content: Content) -> Document:
+    document = start_document(content.title, "Draft protocol")
+    _add_synopsis(document, content)
+    unwritten = []
+    for section in sections(content):
+        entries = [entry for entry in section.entries if entry.row.number != TITLE_ROW]
+        started = [entry for entry in entries if entry.is_started]
+        if started:
+            document.add_heading(section.name, 1)
+        for entry in started:
+            _add_entry(document, entry)
+        if missing := [
+            f"{entry.row.topic} ({entry.row.number})" for entry in entries if not entry.is_started
+        ]:
+            unwritten.append(f"{section.name}: {'; '.join(missing)}")
+    _add_reasons(document, content)
+    if unwritten:
+        document.add_heading("SPIRIT 2025 items still to write", 1)
+        for line in unwritten:
+            document.add_paragraph(line, "List Bullet")
+    return document
+
+
+def _add_synopsis(document: Document, content: Content) -> None:
+    document.add_heading("Synopsis", 1)
+    _add_prose(document, content.text("summary"))
+    facts = [
+        (DESIGN[key].label, content.shown(key))
+        for key in ("conditions", "phase", *QUESTION)
+        if content.text(key)
+    ]
+    add_table(document, (4, 13), facts + who_may_join(content))
+
+
+def _add_entry(document: Document, entry: Entry) -> None:
+    document.add_heading(entry.row.topic, 2)
+    if entry.row.number != ELIGIBILITY_ROW:
+        _add_prose(document, entry.text)
+        return
+    write(
+        document.add_paragraph(),
+        " ".join(f"{label}: {value.rstrip('.')}." for label, value in who_may_join(entry.content)),
+    )
+    for side in SIDES:
+        if criteria := entry.content.written(side):
+            document.add_heading(f"{side.capitalize()} criteria", 3)
+            numbering = new_numbering(document)
+            for criterion in criteria:
+                add_numbered(document, numbering, criterion.labelled_lead)
+                for item in criterion.sub_items:
+                    write(document.add_paragraph(style="List Bullet 2"), item)
+
+
+def _add_prose(document: Document, text: str) -> None:
+    for line in filter(str.strip, text.split("\n")):
+        if bullet := _BULLET.match(line):
+            write(document.add_paragraph(style="List Bullet"), line[bullet.end() :])
+        else:
+            write(document.add_paragraph(), line.strip())
+
+
+def _add_reasons(document: Document, content: Content) -> None:
+    explained = [entry for entry in content.written() if entry.rationale.strip() or entry.source.strip()]
+    if explained:
+        document.add_heading("Rationale and sources of the criteria", 1)
+        rows = [(content.names[entry.key], entry.rationale, entry.source) for entry in explained]
+        add_table(document, (2.8, 8.2, 6), rows, ("Criterion", "Rationale", "Source"))

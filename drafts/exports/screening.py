@@ -1,0 +1,37 @@
+"""A form for screening one person, with a yes and a no box for each criterion."""
+
+from docx.document import Document
+
+from drafts.content import SIDES, Content
+from drafts.exports.word_parts import add_table, start_document
+from drafts.outline import who_may_join
+
+BOX = "☐"
+RULE = "_" * 24
+_INSTRUCTIONS = {"inclusion": "every answer must be Yes", "exclusion": "every answer must be No"}
+
+
+def screening_document(content: Content) -> Document:
+    document = start_document(content.title, "Eligibility screening checklist")
+    document.add_paragraph(f"Screening number: {RULE}    Date: {RULE}")
+    for side in SIDES:
+        rows = _field_rows(content) if side == "inclusion" else []
+        for number, criterion in enumerate(content.written(side), 1):
+            text = "\n".join([criterion.labelled_lead, *(f"– {item}" for item in criterion.sub_items)])
+            rows.append((str(number), text, BOX, BOX, ""))
+        if rows:
+            document.add_heading(f"{side.capitalize()} criteria: {_INSTRUCTIONS[side]}", 1)
+            add_table(
+                document, (1.2, 10, 1.2, 1.2, 3.4), rows, ("No.", "Criterion", "Yes", "No", "Value or note")
+            )
+    document.add_heading("Decision", 1)
+    if any(criterion.cohort.strip() for criterion in content.written()):
+        document.add_paragraph("Skip a criterion that is marked for another cohort.")
+    document.add_paragraph(f"{BOX} Eligible      {BOX} Not eligible, by criteria: {RULE}")
+    document.add_paragraph(f"Investigator: {RULE}    Signature and date: {RULE}")
+    return document
+
+
+def _field_rows(content: Content) -> list[tuple[str, ...]]:
+    limits = [(label, value) for label, value in who_may_join(content) if value not in ("All", "Any age")]
+    return [("", f"{label}: {value}", BOX, BOX, "") for label, value in limits]

@@ -1,0 +1,66 @@
+"""A draft's fields: the study question, who may take part, and one for each other SPIRIT 2025 row."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+from transparency.checklists import Checklist, checklist
+
+PHASES = {
+    "EARLY_PHASE1": "Early phase 1",
+    "PHASE1": "Phase 1",
+    "PHASE1/PHASE2": "Phase 1/2",
+    "PHASE2": "Phase 2",
+    "PHASE2/PHASE3": "Phase 2/3",
+    "PHASE3": "Phase 3",
+    "PHASE4": "Phase 4",
+    "NA": "Not applicable",
+}
+SEXES = {"": "All", "female": "Female", "male": "Male"}
+
+# These two rows are answered on the design page, not in a text field of their own.
+TITLE_ROW, ELIGIBILITY_ROW = "1a", "14a"
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: str
+    hint: str = ""
+    choices: dict[str, str] = field(default_factory=dict)
+
+
+DESIGN = {
+    entry.key: entry
+    for entry in (
+        Field("title", "Title", "Design, population and interventions"),
+        Field("summary", "Summary", "What the trial is for, in a few plain sentences"),
+        Field("conditions", "Conditions", "Separate several with semicolons"),
+        Field("phase", "Phase", choices={"": "Not set", **PHASES}),
+        Field("population", "Population", "Who is studied"),
+        Field("intervention", "Intervention", "What they receive"),
+        Field("comparator", "Comparator", "What it is compared with"),
+        Field("outcome", "Primary outcome", "What is measured, and when"),
+        Field("min_age", "Minimum age", "No limit"),
+        Field("max_age", "Maximum age", "No limit"),
+        Field("sex", "Sex", choices=SEXES),
+        Field("gender", "Gender", "Only if eligibility depends on gender identity"),
+    )
+}
+
+
+def spirit() -> Checklist:
+    return checklist("spirit-2025")
+
+
+def key_for_row(number: str) -> str:
+    """The field, or the part of the design page, that answers a SPIRIT row."""
+    return {TITLE_ROW: "title", ELIGIBILITY_ROW: "eligibility"}.get(number, f"spirit_{number}")
+
+
+@cache
+def all_fields() -> dict[str, Field]:
+    rows = (row for row in spirit().rows if row.number not in (TITLE_ROW, ELIGIBILITY_ROW))
+    sections = (
+        Field(key_for_row(row.number), f"{row.topic} (SPIRIT {row.number})", row.asks) for row in rows
+    )
+    return DESIGN | {entry.key: entry for entry in sections}

@@ -1,0 +1,41 @@
+"""The export page and its files. Word and JSON writers load on first use, to keep start-up quick."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+
+from drafts.access import open_draft
+from drafts.checks import check
+from drafts.exports.registry import registry_boxes, registry_text
+from drafts.views.pages import render_page
+from trialdesign.downloads import file_response
+from trialdesign.http import Request
+
+
+def exports(request: Request, key: UUID) -> HttpResponse:
+    access = open_draft(request.user, key)
+    content = access.draft.content
+    contradictions = sum(finding.kind == "contradiction" for finding in check(content).findings)
+    return render_page(
+        request, access, "exports", boxes=registry_boxes(content), contradictions=contradictions
+    )
+
+
+def download(request: Request, key: UUID, kind: str) -> HttpResponse:
+    from drafts.exports import archive, protocol, screening
+    from trialdesign.word import word_response
+
+    draft = open_draft(request.user, key).draft
+    content, name = draft.content, draft.title[:80]
+    match kind:
+        case "protocol":
+            return word_response(f"{name}.docx", protocol.protocol_document(content))
+        case "screening":
+            return word_response(f"{name} (screening).docx", screening.screening_document(content))
+        case "registry":
+            return file_response(
+                f"{name} (registry).txt", registry_text(content), "text/plain; charset=utf-8"
+            )
+        case "json":
+            return file_response(f"{name}.json", archive.export_archive(draft), "application/json")
+    raise Http404

@@ -1,0 +1,87 @@
+"""The parts of the editor that the server redraws after each save, by the name of the slot that holds them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from django.template.loader import get_template
+from django.utils.safestring import SafeString, mark_safe
+
+from drafts.access import Access
+from drafts.assessing import verdicts
+from drafts.checks import Finding, check
+from drafts.content import Content
+from drafts.fields import DESIGN
+from drafts.sharing import name_of
+from drafts.views.pages import progress
+from search.models import Trial
+
+Slots = dict[str, SafeString]
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A finding, with the present names of the cells that it is about."""
+
+    finding: Finding
+    content: Content
+
+    @property
+    def place(self) -> str:
+        return name_of(self.content, self.finding.key)
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """The message before the other cell's name, that name, and the rest."""
+        before, _, after = self.finding.message.partition("{other}")
+        other = name_of(self.content, self.finding.other).lower() if self.finding.other else ""
+        return before, f"the {other}" if self.finding.other in DESIGN else other, after
+
+
+def design_slots(access: Access) -> Slots:
+    content = access.draft.content
+    cited = {trial for criterion in content.written() for trial in criterion.trial_ids}
+    interventions = dict(Trial.objects.filter(pk__in=cited).values_list("pk", "interventions"))
+    report = check(content, interventions)
+    shown = [Shown(finding, content) for finding in report.findings]
+    by_cell = defaultdict(list)
+    for entry in shown:
+        by_cell[entry.finding.key].append(entry)
+    comments = Counter(access.draft.comments.filter(resolved=False).values_list("about", flat=True))
+
+    criteria = {criterion.key: criterion for criterion in content.written()}
+    slots = {}
+    for key in (*DESIGN, *criteria):
+        criterion = criteria.get(key)
+        trials = [trial for trial in criterion.trial_ids if trial in interventions] if criterion else []
+        slots[key] = _draw(
+            "notes", access, key=key, shown=by_cell[key], trials=trials, comments=comments[key]
+        )
+    return slots | {
+        "checks": _draw("checks", access, shown=shown, ignored=report.ignored, has_criteria=bool(criteria)),
+        "gender": mark_safe(get_template("gender/_panel.html").render({"tags": report.gender.as_json()})),
+        "count": _draw("count", access, **progress(access)),
+    }
+
+
+def section_slots(access: Access) -> Slots:
+    context = progress(access)
+    latest = access.draft.transparency_checks.filter(findings__isnull=False).first()
+    found = verdicts(latest, access.draft.content)[1] if latest else {}
+    comments = Counter(access.draft.comments.filter(resolved=False).values_list("about", flat=True))
+    slots = {
+        entry.key: _draw(
+            "section_notes",
+            access,
+            entry=entry,
+            verdict=found.get(entry.row.number),
+            comments=comments[entry.key],
+        )
+        for section in context["sections"]
+        for entry in section.entries
+    }
+    return slots | {name: _draw(name, access, **context) for name in ("progress", "count")}
+
+
+def _draw(name: str, access: Access, **context: Any) -> SafeString:
+    return mark_safe(get_template(f"drafts/_{name}.html").render({"access": access, **context}).strip())

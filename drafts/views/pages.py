@@ -1,0 +1,35 @@
+"""What the pages of one draft share."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from drafts.access import Access
+from drafts.outline import sections
+from trialdesign.http import Request
+
+
+def render_page(request: Request, access: Access, tab: str, **context: Any) -> HttpResponse:
+    content = access.draft.content
+    return render(
+        request,
+        f"drafts/{context.pop('template', tab)}.html",
+        {
+            "access": access,
+            "draft": access.draft,
+            "content": content,
+            "tab": tab,
+            **progress(access),
+            **context,
+        },
+    )
+
+
+def progress(access: Access) -> dict[str, Any]:
+    outline = sections(access.draft.content)
+    return {
+        "sections": outline,
+        "written": sum(section.written for section in outline),
+        "rows": sum(len(section.entries) for section in outline),
+    }

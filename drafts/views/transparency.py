@@ -1,0 +1,33 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from drafts.access import Right, open_draft
+from drafts.assessing import start_check, verdicts
+from drafts.views.pages import render_page
+from trialdesign.http import Request
+
+
+def transparency(request: Request, key: UUID) -> HttpResponse:
+    access = open_draft(request.user, key, Right.COMMENT if request.method == "POST" else Right.READ)
+    draft = access.draft
+    if request.method == "POST":
+        start_check(draft=draft, user=request.user)
+        return redirect("drafts:transparency", key)
+    checks = draft.transparency_checks
+    waiting = checks.filter(findings__isnull=True, job__user=request.user).select_related("job").first()
+    context: dict[str, Any] = {"job": waiting.job if waiting else None}
+    if latest := checks.filter(findings__isnull=False).first():
+        assessment, found = verdicts(latest, draft.content)
+        gaps = [found.pop(result.row.number) for result in assessment.gaps]
+        context |= {
+            "check": latest,
+            "stale": latest.cells != draft.cells,
+            "counts": [(status.label, count) for status, count in assessment.counts.items() if count],
+            "gaps_in_text": [verdict for verdict in gaps if verdict.entry.is_started],
+            "unwritten": [verdict for verdict in gaps if not verdict.entry.is_started],
+            "others": list(found.values()),
+        }
+    return render_page(request, access, "transparency", **context)

@@ -1,0 +1,164 @@
+// The two lists of criteria: drawing them from the store, and adding, moving and removing their rows.
+
+import { announce, fit, show, type } from "./boxes.js";
+
+export const PREFIX = "criterion-";
+const SIDES = ["inclusion", "exclusion"];
+const BULLET = "   •  ";
+
+// Sub-items are the lines after the first. The bullets are drawn for the eye, and never stored.
+const withBullets = (text) => text.replaceAll("\n", `\n${BULLET}`);
+export const withoutBullets = (text) => text.replace(/\n *• {0,2}/g, "\n");
+
+export function newKey() {
+  return PREFIX + [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export class Criteria {
+  names = new Map();
+
+  constructor(store, history) {
+    Object.assign(this, { store, history, template: document.getElementById("criterion") });
+  }
+
+  keysOf(side) {
+    const cell = (key) => this.store.get(key);
+    const keys = this.store.keys().filter((key) => key.startsWith(PREFIX) && cell(key).side === side);
+    return keys.sort((one, other) => cell(one).position - cell(other).position || (one < other ? -1 : 1));
+  }
+
+  draw() {
+    if (!this.template) return;
+    const focused = document.activeElement;
+    for (const row of document.querySelectorAll(".criterion")) if (!this.store.get(row.id)) row.remove();
+    for (const side of SIDES) {
+      const list = document.getElementById(side);
+      let [number, next] = [0, list.firstElementChild];
+      for (const key of this.keysOf(side)) {
+        const row = document.getElementById(key) ?? this.#newRow(key);
+        if (row === next) next = row.nextElementSibling;
+        else list.insertBefore(row, next);
+        this.#fill(row, side, this.store.get(key).text.trim() ? ++number : "");
+      }
+    }
+    if (focused !== document.activeElement && focused?.isConnected) focused.focus();
+  }
+
+  #newRow(key) {
+    const row = this.template.content.firstElementChild.cloneNode(true);
+    row.id = row.dataset.key = row.querySelector("[data-slot]").dataset.slot = key;
+    return row;
+  }
+
+  #fill(row, side, number) {
+    const cell = this.store.get(row.id);
+    const drawn = JSON.stringify([cell, number]);
+    if (row.drawn === drawn) return;
+    row.drawn = drawn;
+    const name = number ? `${side} ${number}` : `new ${side} criterion`;
+    this.names.set(row.id, name);
+    row.querySelector("[data-number]").textContent = number || "–";
+    row.querySelector("[data-handle]")?.setAttribute("aria-label", `Move ${name}`);
+    row.querySelector(".remove")?.setAttribute("aria-label", `Remove ${name}`);
+    for (const box of row.querySelectorAll("[data-part]")) {
+      const text = cell[box.dataset.part];
+      if (box.dataset.part !== "text") show(box, text);
+      else if (box !== document.activeElement || withoutBullets(box.value) !== text) show(box, withBullets(text));
+    }
+    this.box(row.id).setAttribute("aria-label", name[0].toUpperCase() + name.slice(1));
+    for (const note of row.querySelectorAll("[data-shows]")) {
+      note.textContent = cell[note.dataset.shows];
+      note.hidden = !note.textContent.trim();
+    }
+  }
+
+  box(key) {
+    return document.getElementById(key)?.querySelector("[data-part=text]");
+  }
+
+  // The edits that put a criterion at `index` among the others of a list.
+  #placing(key, cell, side, index) {
+    const others = this.keysOf(side).filter((other) => other !== key);
+    const at = (place) => this.store.get(others[place])?.position;
+    const low = at(index - 1) ?? (at(index) ?? 2) - 2;
+    const high = at(index) ?? low + 2;
+    if (high - low > 1e-6) return { [key]: { ...cell, side, position: (low + high) / 2 } };
+    const renumbered = others.map((other, place) => [other, { ...this.store.get(other), position: place + (place >= index) }]);
+    return { [key]: { ...cell, side, position: index }, ...Object.fromEntries(renumbered) };
+  }
+
+  add(side, after = this.keysOf(side).at(-1)) {
+    let key = after;
+    if (!after || this.store.get(after).text.trim()) {
+      const blank = { text: "", rationale: "", source: "", cohort: "" };
+      key = newKey();
+      this.history.edit(this.#placing(key, blank, side, this.keysOf(side).indexOf(after) + 1));
+    }
+    this.box(key).focus();
+  }
+
+  move(key, side, index) {
+    if (this.keysOf(side)[index] === key) return;
+    this.history.edit(this.#placing(key, this.store.get(key), side, index));
+    announce(`Moved to ${this.names.get(key)}.`);
+  }
+
+  step(key, by) {
+    const { side } = this.store.get(key);
+    const index = this.keysOf(side).indexOf(key) + by;
+    if (index >= 0 && index < this.keysOf(side).length) this.move(key, side, index);
+  }
+
+  across(key) {
+    const side = SIDES.find((other) => other !== this.store.get(key).side);
+    this.move(key, side, this.keysOf(side).length);
+    this.box(key).focus();
+  }
+
+  remove(key) {
+    const row = document.getElementById(key);
+    const neighbour = (row.previousElementSibling ?? row.nextElementSibling)?.querySelector("textarea");
+    (neighbour ?? row.closest("section").querySelector("[data-action=add]")).focus({ preventScroll: true });
+    neighbour?.setSelectionRange(neighbour.value.length, neighbour.value.length);
+    announce(`Removed ${this.names.get(key)}. Undo brings it back.`);
+    this.history.edit({ [key]: null });
+  }
+
+  addSubItem(key) {
+    const box = this.box(key);
+    type(box, `\n${BULLET}`, box.value.length, box.value.length);
+  }
+
+  toggleReasons(key, button) {
+    const reasons = document.getElementById(key).querySelector(".reasons");
+    reasons.hidden = !reasons.hidden;
+    button.setAttribute("aria-expanded", !reasons.hidden);
+    reasons.querySelectorAll("textarea").forEach(fit);
+    if (!reasons.hidden) reasons.querySelector("textarea").focus();
+  }
+
+  // Returns whether the key was used.
+  press(key, { key: pressed, target, altKey, shiftKey }) {
+    const by = { ArrowUp: -1, ArrowDown: 1 }[pressed];
+    const inText = target.dataset.part === "text";
+    if (by && (target.matches("[data-handle]") || (inText && altKey))) this.step(key, by);
+    else if (inText && pressed === "Enter") this.#enter(key, target, shiftKey);
+    else if (inText && pressed === "Backspace" && this.#isBlank(key)) this.remove(key);
+    else return false;
+    return true;
+  }
+
+  #isBlank(key) {
+    const { text, rationale, source, cohort } = this.store.get(key);
+    return !(text + rationale + source + cohort);
+  }
+
+  // As in a word processor: Enter goes on with a list of sub-items, and leaves it from an empty one.
+  #enter(key, box, shift) {
+    const before = box.value.slice(0, box.selectionStart);
+    const emptyItem = box.selectionStart === box.value.length && before.match(/\n[ •]*$/);
+    if (shift || (before.includes("\n") && !emptyItem)) return type(box, `\n${BULLET}`);
+    if (emptyItem) type(box, "", emptyItem.index, box.value.length);
+    this.add(this.store.get(key).side, key);
+  }
+}
