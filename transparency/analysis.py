@@ -10,11 +10,14 @@ from transparency.detectors import detectors
 from transparency.document import Document, Sentence
 from transparency.findings import Finding, Findings, Status, Term
 from transparency.model import Model, Prediction, load_model
+from transparency.registry.numbers import find_registrations
 from transparency.screening import screen
+from transparency.sections import in_abstract
 from trialdesign.progress import Progress, silent
 
 # Between these chances of being reported, either verdict would be wrong at least three times in ten.
 UNLIKELY, LIKELY = 0.3, 0.7
+REGISTRATION = "3a_Registry_number"
 STRUCTURED_ABSTRACT = "2_Abstract_structured"
 
 
@@ -32,19 +35,25 @@ def analyse(document: Document, progress: Progress = silent) -> tuple[Findings, 
         for term in sentence.terms
     )
     found |= dict.fromkeys(_not_needed(document.sentences, found), Finding(Status.NOT_APPLICABLE))
-    return Findings(prediction.kind, found, terms, screen(document), model.version), prediction
+    findings = Findings(prediction.kind, found, terms, screen(document), model.version)
+    # The corpus holds ClinicalTrials.gov's trials only, so the model can overlook another registry's number.
+    numbers = [n.sentence for n in find_registrations(document, findings) if n.own and n.sentence is not None]
+    if numbers and found[REGISTRATION].status != Status.FOUND:
+        findings.items[REGISTRATION] = Finding(Status.FOUND, tuple(dict.fromkeys(numbers)))
+    return findings, prediction
 
 
 def _by_model(sentences: Sequence[Sentence], prediction: Prediction, model: Model) -> dict[str, Finding]:
     labelled: dict[str, list[tuple[float, int]]] = defaultdict(list)
     near_misses: dict[str, list[tuple[float, int]]] = defaultdict(list)
     for index, sentence in enumerate(prediction.sentences):
+        demotion = sentences[index].role == "heading"  # a heading alone makes a poor quotation
         for item, score in sentence.scores.items():
-            (labelled if item in sentence.items else near_misses)[item].append((-score, index))
+            (labelled if item in sentence.items else near_misses)[item].append((demotion - score, index))
     labelled[STRUCTURED_ABSTRACT] = [
         (0, index)
         for index, sentence in enumerate(sentences)
-        if sentence.role == "heading" and "abstract" in "".join(sentence.section[:1]).lower()
+        if sentence.role == "heading" and in_abstract(sentence)
     ]
     found = {}
     for item, probability in prediction.article.items():

@@ -45,6 +45,8 @@ class UploadForm(forms.Form):
 
 
 class RevisionForm(UploadForm):
+    keep_supplements = forms.BooleanField(required=False, initial=True)
+
     def clean(self) -> dict[str, Any]:
         data = super().clean()
         if len(data.get("files", ())) > 1:

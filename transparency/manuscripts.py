@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -41,6 +41,19 @@ def submit(
         _attach(manuscript, uploads)
         check_again(manuscript, queue=BATCH if batch else "")
     return manuscript
+
+
+def revise(
+    previous: Manuscript, *, file: UploadedFile, supplements: Sequence[UploadedFile], keep_supplements: bool
+) -> Manuscript:
+    """The revision stores its own copy of each earlier supplement that no file of the same name replaces."""
+    kept = previous.attachments.filter(is_supplement=True).exclude(name__in=[new.name for new in supplements])
+    with ExitStack() as stack:
+        copies = [
+            UploadedFile(stack.enter_context(each.upload.path.open("rb")), each.name, size=each.upload.size)
+            for each in (kept.select_related("upload") if keep_supplements else ())
+        ]
+        return submit(user=previous.user, file=file, supplements=[*copies, *supplements], previous=previous)
 
 
 def submit_batch(*, user: User, files: Sequence[UploadedFile]) -> uuid.UUID:

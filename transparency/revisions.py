@@ -1,5 +1,6 @@
 """What changed between two versions of a manuscript: in the checklist, and in the text."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -67,16 +68,25 @@ def grouped(changes: list[RowChange]) -> dict[str, list[RowChange]]:
 
 
 def edits(old: Document, new: Document) -> Iterator[Edit]:
-    before, after = ([sentence.text for sentence in version.sentences] for version in (old, new))
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
-        if tag == "equal":
-            continue
-        for first, second in zip_longest(range(start, end), range(new_start, new_end)):
-            place = places(old, [first]) if second is None else places(new, [second])
-            yield Edit(
-                place,
-                _pieces("" if first is None else before[first], "" if second is None else after[second]),
-            )
+    """Sentences that only one version has, in reading order. One that merely moved is no edit."""
+    removed, added = _absent_from(new, old), _absent_from(old, new)
+    for anchor in dict.fromkeys(["", *(sentence.text for sentence in new.sentences)]):
+        for first, second in zip_longest(removed[anchor], added[anchor]):
+            before = "" if first is None else old.sentences[first].text
+            after = "" if second is None else new.sentences[second].text
+            yield Edit(places(new, [second]) if after else places(old, [first]), _pieces(before, after))
+
+
+def _absent_from(other: Document, document: Document) -> dict[str, list[int]]:
+    """Positions, grouped by the last shared sentence before them. An alignment would be quadratic."""
+    shared, anchor = {sentence.text for sentence in other.sentences}, ""
+    runs = defaultdict(list)
+    for position, sentence in enumerate(document.sentences):
+        if sentence.text in shared:
+            anchor = sentence.text
+        else:
+            runs[anchor].append(position)
+    return runs
 
 
 def _pieces(before: str, after: str) -> list[tuple[str, str]]:

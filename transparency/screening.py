@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from transparency.document import Document, Sentence
+from transparency.sections import may_describe_other_trials
 
 NOT_ENGLISH = "This text does not seem to be in English, and only English can be checked."
 TOO_SHORT = "This text is too short to be a whole protocol or paper, so most items would be missing."
@@ -39,7 +40,6 @@ _ALLOCATION = re.compile(
     r"(?<!non-)\brandomi[sz]ed\b[^.]{0,60}\b(trial|study)\b",
     re.IGNORECASE,
 )
-_ABOUT_OTHER_WORK = re.compile(r"introduction|background|discussion", re.IGNORECASE)
 
 
 def screen(document: Document) -> str:
@@ -58,7 +58,7 @@ def _why_not_a_trial(title: str, sentences: Sequence[Sentence]) -> str:
         return ""
     if match := _OTHER_DESIGN.search(title) or _ANIMALS.search(title):
         return f"its title says “{match[0]}”"
-    own_work = (s for s in sentences if not (s.section and _ABOUT_OTHER_WORK.search(s.section[0])))
+    own_work = (s for s in sentences if not may_describe_other_trials(s))
     if not any(_ALLOCATION.search(sentence.text) for sentence in own_work):
         return "it does not say that participants are assigned at random"
     return ""

@@ -47,15 +47,17 @@ function describePicked(lit) {
     return;
   }
   const rows = $$(".item").filter((row) => sentencesOf(row).includes(picked));
-  footer.replaceChildren(
-    say(rows.length ? "This sentence is evidence for" : "No item rests on this sentence."),
+  const items = element("span", { className: "row grow" });
+  footer.replaceChildren(items);
+  items.append(
+    say(rows.length ? "Evidence for" : "No item rests on this sentence."),
     ...rows.map((row) => element("a", { href: `#${row.id}`, className: "badge info", textContent: nameOf(row) })),
   );
   if (openRow) {
     const number = openRow.id.replace("row-", "");
     const [evidence, textContent] = lit.has(picked) ? ["remove", `Remove from ${number}`] : ["add", `Use as evidence for ${number}`];
     const button = element("button", { type: "button", className: "small", textContent }, { evidence });
-    footer.append(element("span", { className: "grow" }), button);
+    footer.append(button);
     if (hadFocus) button.focus();
   }
 }

@@ -11,6 +11,7 @@ from transparency.findings import Findings
 from transparency.quotes import Quote, quote
 from transparency.registry import wording
 from transparency.registry.records import Record
+from transparency.sections import in_abstract, may_describe_other_trials
 from trialdesign.text.ages import format_age_range
 
 T = TypeVar("T")
@@ -26,7 +27,6 @@ _DEFINITION = re.compile(
     r"[^.;:]{0,50}?(?:\b(?:is|was|are|were|will be)\b|:)(?P<measure>[^;]+)",
     re.IGNORECASE,
 )
-_ABOUT_OTHER_TRIALS = re.compile(r"introduction|background|discussion", re.IGNORECASE)
 _PER_GROUP = re.compile(r"\b(per|each|every|for)\b.{0,25}\b(group|arm|condition)", re.IGNORECASE)
 _LEVELS = {"NONE": "open", "SINGLE": "single"}
 
@@ -54,6 +54,7 @@ class Account:
     other_outcomes: list[Claim[str]] = field(default_factory=list)
     sizes: list[Claim[Size]] = field(default_factory=list)
     blinding: list[Claim[str]] = field(default_factory=list)
+    who_is_blinded: list[Quote] = field(default_factory=list)
     ages: list[Claim[tuple[float, float | None]]] = field(default_factory=list)
     criteria: list[Quote] = field(default_factory=list)
     starts: list[Claim[date]] = field(default_factory=list)
@@ -84,13 +85,9 @@ def manuscript_account(name: str, document: Document, findings: Findings) -> Acc
     own = [
         position
         for position, sentence in enumerate(sentences)
-        if sentence.role != "heading" and not _ABOUT_OTHER_TRIALS.search("".join(sentence.section[:1]))
+        if sentence.role != "heading" and not may_describe_other_trials(sentence)
     ]
-    opening = [
-        n
-        for n in own
-        if sentences[n].role == "title" or "abstract" in "".join(sentences[n].section[:1]).lower()
-    ]
+    opening = [n for n in own if sentences[n].role == "title" or in_abstract(sentences[n])]
 
     def about(*items: str) -> list[int]:
         marked = (position for item in items for position in findings.items[item].sentences[:MOST_SENTENCES])
@@ -100,6 +97,7 @@ def manuscript_account(name: str, document: Document, findings: Findings) -> Acc
         return [quote(document, position) for position in dict.fromkeys(positions)]
 
     account = Account(name, criteria=quotes(about("10a_Participants_inclusion")))
+    account.who_is_blinded = quotes(about("17a_Masking_People_masked", "17b_Masking_Not_masked")[:2])
     outcomes = about("12a_Outcomes_Definitions")
     _add_outcomes(account, document, sorted({*outcomes, *opening}), own)
     for said in quotes(opening + about("34_Flow")):

@@ -68,8 +68,8 @@ def timing(record: Record, manuscript: Account) -> Point:
     if months == 0 and start.day == 1:
         remark = "The record was submitted in the month of the start. Check the days."
         return Point(topic, "unknown", remark, registered, _quotes(stated))
-    delay = f"about {months} months" if months > 1 else "some days or weeks"
-    remark = f"It seems to date from {delay} after the start. Another registry may have had it sooner."
+    delay = f"about {months} months" if months > 1 else "a few days or weeks"
+    remark = f"The record seems to date from {delay} after the start. Another registry's may be older."
     return Point(topic, "differs", remark, registered, _quotes(stated))
 
 
@@ -77,10 +77,13 @@ def _outcome(measure: Claim[str], later: Account) -> Point:
     def point(result: Result, remark: str, *claims: Claim[str]) -> Point:
         return Point("Primary outcome", result, remark, [measure.quote], _quotes(claims))
 
-    # The later wording may be the shorter one.
-    matches = _closest(measure.value, later.primary, SAME_OUTCOME) or [
-        claim for claim in later.measures if _closest(claim.value, [measure], SAME_CRITERION)
-    ]
+    # The later wording may be the shorter one, or only the abbreviation.
+    short = wording.abbreviation(measure.value)
+    matches = (
+        _closest(measure.value, later.primary, SAME_OUTCOME)
+        or [claim for claim in later.measures if _closest(claim.value, [measure], SAME_CRITERION)]
+        or _closest(short, later.primary, 1)
+    )
     if not matches:
         if others := _closest(measure.value, later.other_outcomes, SAME_CRITERION):
             return point("differs", "This may now be a secondary outcome.", others[0], *later.primary)
@@ -118,7 +121,9 @@ def _gap(first: Size, second: Size) -> float:
 
 def _masking(earlier: Account, later: Account) -> Point:
     if not earlier.blinding or not later.blinding:
-        return _unknown("Masking", _quotes(earlier.blinding), _quotes(later.blinding))
+        return _unknown(
+            "Masking", *(_quotes(side.blinding) or side.who_is_blinded for side in (earlier, later))
+        )
     for first in earlier.blinding:
         if same := [second for second in later.blinding if second.value == first.value]:
             return Point(
@@ -173,7 +178,8 @@ def _criteria(earlier: Account, later: Account) -> Iterator[Point]:
             f"No similar wording was found for {len(unmatched)} of {len(criteria)} criteria. "
             "Papers often shorten the list."
         )
-        yield Point(topic, "unknown", remark, unmatched, later.criteria[:4])
+        nearest = (_closest(said.text, stated, 0)[0] for said in unmatched)
+        yield Point(topic, "unknown", remark, unmatched, _quotes(nearest))
     else:
         remark = f"Similar wording was found for every criterion ({len(criteria)})."
         yield Point(topic, "agrees", remark, criteria[:MOST_QUOTES], later.criteria[:MOST_QUOTES])

@@ -10,11 +10,11 @@ import yaml
 
 from transparency.document import Document
 from transparency.findings import Findings
+from transparency.sections import may_describe_other_trials
 
 _DASHES = str.maketrans("‐‑‒–—−\xa0", "------ ")
 _LONG_NUMBER = re.compile(r"\d{6}")
 _REGISTERED = re.compile(r"regist|identifier", re.IGNORECASE)
-_ABOUT_OTHER_TRIALS = re.compile(r"introduction|background|discussion", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def find_registrations(document: Document, findings: Findings) -> list[Registrat
             stated = position in marked or bool(
                 _REGISTERED.search(" ".join([*sentence.section, sentence.text]))
             )
-            aside = bool(sentence.section and _ABOUT_OTHER_TRIALS.search(sentence.section[0]))
+            aside = may_describe_other_trials(sentence)
             rank = (
                 aside and position not in marked,
                 not stated,

@@ -84,6 +84,12 @@ def share_found(wanted: str, text: str) -> float:
     return len(words & key_words(text)) / len(words) if words else 0
 
 
+def abbreviation(text: str) -> str:
+    """One that the text defines for a name, as in "Beck Depression Inventory (BDI)"."""
+    match = re.search(r"\(([A-Z]{3,}[A-Z\d-]*)\)", text)
+    return match[1] if match else ""
+
+
 def numbers(text: str) -> list[float]:
     """Without those that only label a citation, list entry, table or figure."""
     return [float(number) for number in _NUMBER.findall(_in_digits(_LABEL.sub("", text)))]

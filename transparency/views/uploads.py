@@ -89,9 +89,12 @@ def _take(request: Request, form: UploadForm, previous: Manuscript | None = None
     if len(chosen) > 1:
         return redirect("transparency:batch", manuscripts.submit_batch(user=request.user, files=chosen))
     try:
-        return redirect(
-            manuscripts.submit(user=request.user, file=chosen[0], supplements=supplements, previous=previous)
-        )
+        if previous:
+            keep = form.cleaned_data["keep_supplements"]
+            return redirect(
+                manuscripts.revise(previous, file=chosen[0], supplements=supplements, keep_supplements=keep)
+            )
+        return redirect(manuscripts.submit(user=request.user, file=chosen[0], supplements=supplements))
     except UserError as error:
         form.add_error(None, str(error))
         return None

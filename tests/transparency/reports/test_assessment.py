@@ -85,3 +85,8 @@ def test_key_facts_quote_the_manuscript_and_skip_other_trials_numbers(model, rea
     assert facts["Sample size"] == ["240"]
     assert facts["Sequence generation"] == ["computer-generated", "simple randomisation"]
     assert facts["Analysis population"] == []
+
+
+def test_a_number_that_the_model_overlooks_counts_unless_it_is_another_trials(model, read, paper):
+    for number, status in [("ISRCTN12345678", Status.FOUND), ("is planned", Status.MISSING)]:
+        assert assess(read(paper.replace("NCT01234567", number))).row("2").status == status

@@ -175,3 +175,12 @@ def test_queries_do_not_grow_with_the_list(signed_in, upload, paper, decide, pat
             signed_in.get(f"/manuscripts/{path}")
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(("keep", "status"), [("on", "found"), ("", "missing")])
+def test_a_revision_can_keep_its_own_copy_of_the_supplements(upload, paper, file, rows, keep, status):
+    first = upload(paper, supplements=file(SUPPLEMENT, "appendix.md"))
+    revision = upload(paper, url=f"{first.get_absolute_url()}files/", keep_supplements=keep)
+    manuscripts.delete(Manuscript.objects.filter(pk=first.pk))
+    assert rows(revision)["5b"]["status"] == status
+    assert revision.attachments.count() == 1 + bool(keep)
