@@ -25,7 +25,7 @@ class ManyFilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = ManyFilesField(required=False, label="Manuscript")
+    manuscripts = ManyFilesField(required=False, label="Manuscript")
     text = forms.CharField(required=False, label="Or paste its text", widget=forms.Textarea({"rows": 8}))
     supplements = ManyFilesField(required=False, label="Supplements")
 
@@ -33,13 +33,13 @@ class UploadForm(forms.Form):
         data = self.cleaned_data
         if self.errors:
             return data
-        if data["files"] and data["text"]:
+        if data["manuscripts"] and data["text"]:
             raise forms.ValidationError("Choose a file or paste text, not both.")
         if data["text"]:
-            data["files"] = [SimpleUploadedFile("Pasted text", data["text"].encode(errors="replace"))]
-        if not data["files"]:
+            data["manuscripts"] = [SimpleUploadedFile("Pasted text", data["text"].encode(errors="replace"))]
+        if not data["manuscripts"]:
             raise forms.ValidationError("Choose a file, or paste the manuscript's text.")
-        if len(data["files"]) > 1 and data["supplements"]:
+        if len(data["manuscripts"]) > 1 and data["supplements"]:
             raise forms.ValidationError("Supplements belong to one manuscript. Add them from its report.")
         return data
 
@@ -49,7 +49,7 @@ class RevisionForm(UploadForm):
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
-        if len(data.get("files", ())) > 1:
+        if len(data.get("manuscripts", ())) > 1:
             raise forms.ValidationError("Choose one file as the revision, and any others as its supplements.")
         return data
 

@@ -26,15 +26,21 @@ def assessment_of(manuscript: Manuscript) -> Assessment:
 
 
 @transaction.atomic
-def decide(manuscript: Manuscript, document: Document, result: RowResult, *, status: str, note: str) -> None:
-    """An empty status hands the row back to the model."""
+def decide(
+    manuscript: Manuscript,
+    document: Document,
+    result: RowResult,
+    *,
+    status: str | None = None,
+    note: str | None = None,
+) -> None:
+    """An empty status hands the row back to the model. What is not given stays as it is."""
     verdict = _verdict(manuscript, result)
-    if status != verdict.status:
-        verdict.seen, verdict.carried_over = (
-            _quotes(document, result.machine_sentences if status else ()),
-            False,
-        )
-    verdict.status, verdict.note = status, note
+    if status is not None and status != verdict.status:
+        verdict.status, verdict.carried_over = status, False
+        verdict.seen = _quotes(document, result.machine_sentences if status else ())
+    if note is not None:
+        verdict.note = note
     verdict.save()
 
 

@@ -152,19 +152,24 @@ $("#reader").addEventListener("keydown", (event) => {
 
 $("#attention-only").addEventListener("change", ({ target }) => checklist.classList.toggle("attention-only", target.checked));
 
-// A verdict saves itself. Say so, and warn before leaving while one is still on its way.
-checklist.addEventListener("input", ({ target: { form } }) => {
-  form.dataset.unsaved = "";
+// A verdict saves itself. Only what was changed here is sent, so that it cannot undo an edit made in another tab.
+const unsaved = new Map();
+
+checklist.addEventListener("input", ({ target: { form, name } }) => {
+  unsaved.set(form, (unsaved.get(form) ?? new Set()).add(name));
   $("[role=status]", form).textContent = "Saving…";
 });
-checklist.addEventListener("htmx:afterRequest", ({ detail: { elt: form, successful, requestConfig } }) => {
-  const sent = requestConfig.formData;
-  const current = form.matches("form") && ["status", "note"].every((name) => sent.get(name) === form.elements[name].value);
-  if (current) $("[role=status]", form).textContent = successful ? "Saved" : "Not saved";
-  if (current && successful) delete form.dataset.unsaved;
-  paint();
+checklist.addEventListener("htmx:configRequest", ({ detail: { elt, formData } }) => {
+  for (const name of ["status", "note"]) if (!unsaved.get(elt)?.has(name)) formData.delete(name);
 });
-addEventListener("beforeunload", (event) => $("[data-unsaved]") && event.preventDefault());
+checklist.addEventListener("htmx:afterRequest", ({ detail: { elt: form, successful, requestConfig } }) => {
+  paint();
+  if (!unsaved.has(form)) return;
+  const saved = successful && [...unsaved.get(form)].every((name) => requestConfig.formData.get(name) === form.elements[name].value);
+  if (saved) unsaved.delete(form);
+  if (saved || !successful) $("[role=status]", form).textContent = saved ? "Saved" : "Not saved";
+});
+addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
 addEventListener("popstate", () => follow(location.hash));
 
 if ($("#pages") && new URLSearchParams(location.search).get("view") === "pages") showView("pages");

@@ -38,7 +38,7 @@ class Claim(Generic[T]):
 
 
 class Size(NamedTuple):
-    count: int
+    people: int
     per_group: bool = False
     reached: bool = False  # as against planned
 
@@ -108,8 +108,8 @@ def manuscript_account(name: str, document: Document, findings: Findings) -> Acc
         if term.item == "14a_Sample_size":
             said = quote(document, term.sentence)
             per_group = bool(_PER_GROUP.search(said.text))
-            counts = wording.numbers(said.text[term.start : term.end])
-            account.sizes += [Claim(Size(int(count), per_group), said) for count in counts if count >= 10]
+            planned = wording.numbers(said.text[term.start : term.end])
+            account.sizes += [Claim(Size(int(count), per_group), said) for count in planned if count >= 10]
     for said in quotes(opening + about("17c_Masking_Type", "17a_Masking_People_masked", "8a_Design_Type")):
         account.blinding += [Claim(level, said) for level in sorted(wording.blinding(said.text))]
     for said in account.criteria + quotes(opening):

@@ -114,7 +114,7 @@ def _enrolment(earlier: Account, later: Account) -> Point:
 def _gap(first: Size, second: Size) -> float:
     """A number given per group may stand for two, three or four groups."""
     totals = [
-        [size.count * groups for groups in range(1, 5 if size.per_group else 2)] for size in (first, second)
+        [size.people * groups for groups in range(1, 5 if size.per_group else 2)] for size in (first, second)
     ]
     return min(abs(a - b) / max(a, b, 1) for a in totals[0] for b in totals[1])
 

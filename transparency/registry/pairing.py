@@ -52,7 +52,8 @@ def pair(manuscript: Manuscript, partner: Manuscript | None) -> None:
     """A protocol can have several results papers, so a partner that has one already keeps it."""
     if partner == manuscript:
         raise UserError("A manuscript cannot be paired with itself.")
-    Manuscript.objects.filter(pk=manuscript.partner_id, partner=manuscript).update(partner=None)
+    if manuscript.partner_id:
+        Manuscript.objects.filter(pk=manuscript.partner_id, partner=manuscript).update(partner=None)
     Manuscript.objects.filter(pk=manuscript.pk).update(partner=partner)
     if partner:
         Manuscript.objects.filter(pk=partner.pk, partner=None).update(partner=manuscript)

@@ -75,7 +75,10 @@ def dismiss_warning(request: Request, key: UUID) -> HttpResponse:
 @with_report
 def decide(request: Request, report: Report, edition: str, number: str) -> HttpResponse:
     result = _row(report, edition, number)
-    verdicts.decide(report.manuscript, report.document, result, **cleaned(VerdictForm(request.POST)))
+    changes = {
+        name: value for name, value in cleaned(VerdictForm(request.POST)).items() if name in request.POST
+    }
+    verdicts.decide(report.manuscript, report.document, result, **changes)
     return _changed(request, report, number)
 
 

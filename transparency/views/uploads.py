@@ -85,7 +85,7 @@ def _take(request: Request, form: UploadForm, previous: Manuscript | None = None
     """Where to go next, or nothing if the form must be shown."""
     if not form.is_valid():
         return None
-    chosen, supplements = form.cleaned_data["files"], form.cleaned_data["supplements"]
+    chosen, supplements = form.cleaned_data["manuscripts"], form.cleaned_data["supplements"]
     if len(chosen) > 1:
         return redirect("transparency:batch", manuscripts.submit_batch(user=request.user, files=chosen))
     try:

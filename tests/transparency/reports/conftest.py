@@ -82,7 +82,7 @@ def upload(signed_in, run_jobs, model, file, monkeypatch):
     monkeypatch.setattr("transparency.checking.read_manuscript", read_file)
 
     def submit(content, name="paper.md", url="/manuscripts/", **fields):
-        response = signed_in.post(url, {"files": file(content, name), **fields})
+        response = signed_in.post(url, {"manuscripts": file(content, name), **fields})
         run_jobs()
         return Manuscript.objects.get(pk=response.url.split("/")[2])
 

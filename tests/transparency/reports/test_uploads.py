@@ -31,7 +31,7 @@ def test_pasted_text_waits_for_its_job_and_becomes_a_report(signed_in, model, pa
 
 
 def test_a_refused_form_keeps_the_pasted_text(signed_in, file):
-    page = signed_in.post("/manuscripts/", {"text": "Hours of typing", "files": file("A file")}).text
+    page = signed_in.post("/manuscripts/", {"text": "Hours of typing", "manuscripts": file("A file")}).text
     assert "not both" in page
     assert "Hours of typing" in page
 
@@ -42,7 +42,7 @@ def test_an_oversized_supplement_leaves_nothing_behind(
     monkeypatch.setattr(manuscripts, "MAX_FILE_BYTES", 10)
     with django_capture_on_commit_callbacks(execute=True):
         page = signed_in.post(
-            "/manuscripts/", {"files": file("Small"), "supplements": file("x" * 11, "big.txt")}
+            "/manuscripts/", {"manuscripts": file("Small"), "supplements": file("x" * 11, "big.txt")}
         )
     assert "big.txt is too large" in page.text
     assert not Manuscript.objects.exists()
@@ -70,7 +70,7 @@ def test_a_batch_survives_bad_files_and_gives_a_heat_map(
         file("x" * 10_001, "big.txt"),
         file(protocol, "b.md"),
     ]
-    url = signed_in.post("/manuscripts/", {"files": files}).url
+    url = signed_in.post("/manuscripts/", {"manuscripts": files}).url
     assert [job.queue for job in Job.objects.all()] == ["batch"] * 3
     assert "1 of 4 checked" in signed_in.get(url).text
     run_jobs()
@@ -85,7 +85,7 @@ def test_a_batch_survives_bad_files_and_gives_a_heat_map(
 
 
 def test_a_cancelled_batch_can_be_checked_again(signed_in, model, paper, file, run_jobs):
-    url = signed_in.post("/manuscripts/", {"files": [file(paper), file(paper)]}).url
+    url = signed_in.post("/manuscripts/", {"manuscripts": [file(paper), file(paper)]}).url
     assert "was cancelled" in signed_in.post(f"{url}cancel/", follow=True).text
     signed_in.post(f"{Manuscript.objects.first().get_absolute_url()}check/")
     run_jobs()

@@ -134,3 +134,12 @@ def test_a_revision_shows_what_changed_and_keeps_only_verdicts_that_still_hold(
     assert "<del>regional</del> <ins>national</ins>" in response.text
     signed_in.post(f"{manuscript.get_absolute_url()}delete/")
     assert rows(revision)["2"]["status"] == "found"
+
+
+def test_changing_the_status_alone_keeps_the_note(signed_in, manuscript, rows, decide):
+    decide(manuscript, "14", "partly", "Written in another tab")
+    signed_in.post(f"{manuscript.get_absolute_url()}rows/consort-2025/14/", {"status": "missing"})
+    assert (rows(manuscript)["14"]["status"], rows(manuscript)["14"]["note"]) == (
+        "missing",
+        "Written in another tab",
+    )
