@@ -16,11 +16,11 @@ from trialdesign.text.sentences import split_sentences
 LONGEST_SENTENCE = 1500
 DEEPEST_SECTION = 8
 FOOTNOTES = "Footnotes"
-_CITATION = re.compile(r"\b(?:19|20)\d\d\b|\bet al\b|https?://|\bdoi\b|^\[?\d{1,3}[.\]]")
+_CITATION = re.compile(r"\b(?:19|20)\d\d\b|\bet al\b|https?://|\bdoi\b")
 _ITEM = re.compile(r"(?<!\S)(?:\(?([a-z]{1,4})|(\d{1,2}))\)(?= )")
 _SERIES = (
     list("abcdefghijklmnopqrst"),
-    "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv".split(),
+    wording.ROMAN_NUMERALS,
     [str(number) for number in range(1, 30)],
 )
 
@@ -58,18 +58,22 @@ def _without_contents(blocks: list[Block]) -> Iterator[Block]:
 
 def _without_references(blocks: list[Block]) -> Iterator[Block]:
     """Leave out the reference list, but not the legends, statements and appendices that follow it."""
-    references: Block | None = None
+    inside = False
     for block in blocks:
-        if block.role == "heading":
-            if wording.is_named(block.text, wording.REFERENCES):
-                references = block
-            elif references and not _CITATION.search(block.text) or wording.is_usual_heading(block.text):
-                references = None
-        if not references or block.role in ("caption", "footnote"):
+        if block.role == "heading" and (
+            wording.is_usual_heading(block.text) or not _CITATION.search(block.text)
+        ):
+            inside = wording.is_named(block.text, wording.REFERENCES)
+        if not inside or block.role in ("caption", "footnote"):
             yield block
-        elif wording.STATEMENT.search(block.text[:40]) and not _CITATION.search(block.text[:200]):
-            if wording.reads_as_prose(block.text) or ":" in block.text[:40]:
-                yield Block(block.text, "footnote", places=block.places)
+        elif _is_statement(block.text):
+            yield Block(block.text, "footnote", places=block.places)
+
+
+def _is_statement(text: str) -> bool:
+    if not wording.STATEMENT.search(text[:40]) or _CITATION.search(text[:200]) or text[0].isdigit():
+        return False
+    return wording.reads_as_prose(text) or ":" in text[:40]
 
 
 def _footnotes_last(blocks: list[Block]) -> list[Block]:
@@ -125,7 +129,7 @@ def _list_items(text: str, start: int, end: int) -> list[tuple[int, int]]:
         return [(start, end)]
     cuts: list[int] = []
     for series in _SERIES:
-        run = []
+        run: list[int] = []
         for marker in markers:
             if series[len(run) : len(run) + 1] == [marker[1] or marker[2]]:
                 run.append(marker.start())
@@ -135,10 +139,10 @@ def _list_items(text: str, start: int, end: int) -> list[tuple[int, int]]:
 
 
 def _line_boxes(places: list[Place]) -> tuple[Box, ...]:
-    """One box for each line's words, which share their top and bottom."""
+    """One box around the words of each line."""
     boxes = []
-    for (page, top, bottom), words in groupby((p.box for p in places), lambda b: (b.page, b.top, b.bottom)):
-        sides = [side for word in words for side in (word.left, word.right)]
-        edges = (min(sides), top, max(sides), bottom)
+    for (page, _), words in groupby(places, lambda place: (place.box.page, place.line)):
+        _, lefts, tops, rights, bottoms = zip(*(word.box for word in words), strict=True)
+        edges = (min(lefts), min(tops), max(rights), max(bottoms))
         boxes.append(Box(page, *(round(min(max(edge, 0), 1), 4) for edge in edges)))
     return tuple(boxes)

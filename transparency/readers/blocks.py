@@ -33,11 +33,15 @@ class Look(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where a stretch of a block's text stands on its page."""
+    """Where a word of a block's text stands on its page."""
 
     start: int
     end: int
     box: Box
+    line: int
+
+    def shifted(self, by: int) -> "Place":
+        return self._replace(start=self.start + by, end=self.end + by)
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from transparency.readers import wording
-from transparency.readers.blocks import Block, Place
+from transparency.readers.blocks import Block
 
 
 def mark_captions(blocks: list[Block]) -> None:
@@ -13,15 +13,18 @@ def mark_captions(blocks: list[Block]) -> None:
     for block in blocks:
         if block.role in ("text", "heading") and wording.CAPTION.match(block.text):
             block.role = "caption"
-        elif kept and kept[-1].role == "caption" and wording.CAPTION.fullmatch(kept[-1].text):
-            if not (block.role == "heading" and block.level) and not wording.CAPTION.match(block.text):
-                label = kept[-1]
-                shift = len(label.text) + 1
-                label.text += " " + block.text
-                label.places += [Place(start + shift, end + shift, box) for start, end, box in block.places]
-                continue
+        elif kept and _is_bare_label(kept[-1]) and not (block.level or wording.CAPTION.match(block.text)):
+            label = kept[-1]
+            shift = len(label.text) + 1
+            label.text += " " + block.text
+            label.places += [place.shifted(shift) for place in block.places]
+            continue
         kept.append(block)
     blocks[:] = kept
+
+
+def _is_bare_label(block: Block) -> bool:
+    return block.role == "caption" and bool(wording.CAPTION.fullmatch(block.text))
 
 
 def move_captions(blocks: list[Block]) -> list[Block]:
@@ -40,7 +43,7 @@ def move_captions(blocks: list[Block]) -> list[Block]:
                 first_mention.setdefault(_key(mention), index)
                 cited_in.add((_key(mention), section))
         elif block.role == "caption" and (label := wording.MENTION.match(block.text)):
-            if label["number"].startswith("S"):  # Supplements stay in their own list.
+            if label["number"][0] in "SE":  # Supplements stay in their own list.
                 continue
             captions.append((index, _key(label), section))
     target = {

@@ -10,10 +10,12 @@ from transparency.readers.blocks import Block, Look, tidy
 from transparency.readers.tables import table_blocks
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_BLOCK_TAGS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer "
-    "form header hr li main ol p pre section summary table td th tr ul".split()
-).union(HEADINGS)
+_BLOCK_TAGS = {
+    *HEADINGS,
+    *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl"),
+    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "li", "main", "ol", "p"),
+    *("pre", "section", "summary", "table", "td", "th", "tr", "ul"),
+}
 _SUB_ITEM = re.compile(r"\n(?=(?:[a-z]|[ivx]{1,4})[.)] |[•·◦])")
 
 
@@ -21,9 +23,9 @@ def element_blocks(root: etree._Element) -> list[Block]:
     blocks = list(_blocks(root))
     # A lone top heading that opens the text is its title.
     top = [block for block in blocks if block.level == 1 and block.text]
-    if len(top) == 1 and not any(block.role == "title" for block in blocks):
-        if not wording.is_usual_heading(top[0].text):
-            top[0].role = "title"
+    has_title = any(block.role == "title" for block in blocks)
+    if len(top) == 1 and not has_title and not wording.is_usual_heading(top[0].text):
+        top[0].role = "title"
     return blocks
 
 

@@ -1,48 +1,72 @@
 """What stands before the first section: the title is kept, the authors and addresses are not."""
 
+import itertools
 import re
 
 from transparency.readers import wording
-from transparency.readers.blocks import Block, Place
+from transparency.readers.blocks import Block
+from trialdesign.text.sentences import split_sentences
 
 LONGEST_TITLE = 450
+LONGEST_FRONT = 150
 _TITLE_LABEL = re.compile(r"(?:(?:full|study|protocol|manuscript|official) )?title ?: *(?=\S)", re.IGNORECASE)
 _ABSTRACT_LABEL = re.compile(r"(?:Abstract|ABSTRACT)(?:[:.—]\s*|\s+)(?=[A-Z])")
-_SUMMARY = re.compile(r"key \w+|highlights|[\w ]{0,20}(?:summary|synopsis)", re.IGNORECASE)
-_NAME = re.compile(r"[A-Z][^\W\d]*[.-]?(?: [A-Z][\w.’'-]*){1,3}[\d*†‡,a-z]{0,12}(?: ?[,;&·]| and |$)")
+_BYLINE_HEADING = re.compile(
+    r"authors?(?: (?:list|names|details|and affiliations))?|affiliations?", re.IGNORECASE
+)
+_NAME = r"[A-Z][^\W\d]*(?:-[^\W\d]+|\.)?(?: [A-Z][\w.’'-]*){1,3}[\d*†‡,a-z]{0,12}"
+_NAMES = re.compile(rf"{_NAME}(?: ?[,;&·]| and) ?(?:[\d,*]+ ?)?(?:and )?(?:{_NAME}|MD|PhD)")
+_ABOUT_THE_TRIAL = re.compile(r"\b(?:trial|study|protocol|randomi[sz]ed)\b", re.IGNORECASE)
 
 
 def trim_front_matter(blocks: list[Block]) -> list[Block]:
     blocks = _with_abstract_heading(blocks)
-    start = next((index for index, block in enumerate(blocks) if _opens_body(block)), None)
-    if start is None or start > 150:
-        start = next((index for index, block in enumerate(blocks) if index and block.role == "heading"), 1)
-        start = min(start, 15)
-    front, body = blocks[:start], blocks[start:]
-    title = next((block for block in blocks if block.role == "title"), None) or _find_title(front)
+    end = next((index for index, block in enumerate(blocks[:LONGEST_FRONT]) if opens_body(block)), None)
+    title = next((block for block in blocks if block.role == "title"), None) or _find_title(blocks[:end][:20])
     if title:
         title.role = "title"
         if label := _TITLE_LABEL.match(title.text):
             _drop_start(title, label.end())
-    kept = [block for block in front if block is not title and not _is_byline(block)]
-    has_abstract = any(b.role == "heading" and wording.is_named(b.text, wording.ABSTRACT) for b in body[:40])
-    if title and body and not has_abstract and wording.is_named(body[0].text, wording.OPENING):
-        first = next((i for i, b in enumerate(kept) if b.role == "text" and len(b.text) > 250), None)
-        if first is not None and not any(block.role == "heading" for block in kept[:first]):
-            kept.insert(first, Block("Abstract", "heading", body[0].level, body[0].look))
-    return [*([title] if title else []), *kept, *(block for block in body if block is not title)]
+    rest = [block for block in blocks if block is not title]
+    front: list[Block] = []
+    position = 0
+    for block in rest[:LONGEST_FRONT]:
+        is_byline = not opens_body(block) and _is_byline(block, position)
+        # Without a usual first section to mark its end, the front matter ends at the first prose.
+        if not is_byline and (
+            block.role == "heading" or (end is None and wording.reads_as_prose(block.text))
+        ):
+            break
+        front += [] if is_byline else [block]
+        position += 1
+    body = rest[position:]
+    if title and body and wording.is_named(body[0].text, wording.OPENING):
+        _name_the_abstract(front, body)
+    return [*([title] if title else []), *front, *body]
 
 
-def _opens_body(block: Block) -> bool:
+def opens_body(block: Block) -> bool:
     return block.role == "heading" and wording.is_named(block.text, wording.ABSTRACT, wording.MAIN_SECTION)
+
+
+def _name_the_abstract(front: list[Block], body: list[Block]) -> None:
+    """Prose between the title and the introduction is the abstract, though no heading says so."""
+    if not any(
+        block.role == "heading" and wording.is_named(block.text, wording.ABSTRACT) for block in body[:40]
+    ):
+        first = next(
+            (i for i, block in enumerate(front) if block.role == "text" and len(block.text) > 250), None
+        )
+        if first is not None:
+            front.insert(first, Block("Abstract", "heading", body[0].level, body[0].look))
 
 
 def _with_abstract_heading(blocks: list[Block]) -> list[Block]:
     """Give a heading to an abstract that has only a label or labelled parts."""
-    for index, block in enumerate(blocks[:60]):
-        if block.look.run_in and wording.is_named(block.text, wording.ABSTRACT_PART):
+    for index, block in enumerate(blocks[:LONGEST_FRONT]):
+        if _opens_bare_abstract(blocks[index : index + 40]):
             return [*blocks[:index], Block("Abstract", "heading"), *blocks[index:]]
-        if _opens_body(block):
+        if opens_body(block):
             break
         if block.role == "text" and (label := _ABSTRACT_LABEL.match(block.text)):
             heading = Block("Abstract", "heading", places=block.places[:1])
@@ -51,33 +75,57 @@ def _with_abstract_heading(blocks: list[Block]) -> list[Block]:
     return blocks
 
 
+def _opens_bare_abstract(blocks: list[Block]) -> bool:
+    """Labelled parts that run into their text, or that come before the introduction."""
+    first = blocks[0]
+    if first.role != "heading" or not wording.is_named(first.text, wording.ABSTRACT_PART):
+        return False
+    headings = [block for block in blocks[1:] if block.role == "heading"]
+    for parts, heading in enumerate(headings):
+        if wording.is_named(heading.text, wording.OPENING):
+            return parts >= 2
+        if not wording.is_named(heading.text, wording.ABSTRACT_PART):
+            break
+    return len(headings) >= 2 and all(heading.look.run_in for heading in [first, *headings[:2]])
+
+
 def _find_title(front: list[Block]) -> Block | None:
-    labelled = next((block for block in front if _TITLE_LABEL.match(block.text)), None)
-    for block in [labelled] if labelled else front:
-        if block.role == "footnote" or not block.text or wording.is_named(block.text, wording.ARTICLE_TYPE):
+    for block, following in itertools.pairwise(front):
+        if block.text.rstrip(":").lower() == "title":
+            return following
+    if labelled := next((block for block in front if _TITLE_LABEL.match(block.text)), None):
+        return labelled
+    for index, block in enumerate(front):
+        text = block.text
+        if block.role in ("footnote", "caption") or not text or wording.is_named(text, wording.ARTICLE_TYPE):
             continue
-        if not wording.IMPRINT.search(block.text):
-            return block if len(block.text) <= LONGEST_TITLE else None
+        if len(text) > LONGEST_TITLE or wording.is_usual_heading(text):
+            return None
+        if not wording.IMPRINT.search(text):
+            # The opening of a pasted passage is no title.
+            is_passage = text.endswith(".") and len(split_sentences(text)) > 1 and index + 1 < len(front)
+            return None if is_passage else block
     return None
 
 
-def _is_byline(block: Block) -> bool:
+def _is_byline(block: Block, position: int) -> bool:
+    """`position` counts the blocks since the title, which a lone author's name follows closely."""
     text = block.text
-    if wording.STATEMENT.search(text) or wording.KEYWORDS.match(text) or block.role == "footnote":
+    if not text or wording.STATEMENT.search(text) or wording.KEYWORDS.match(text) or block.role == "footnote":
         return False
-    if block.role == "heading" and (wording.is_usual_heading(text) or _SUMMARY.fullmatch(text)):
-        return False
-    if wording.is_named(text, wording.ARTICLE_TYPE) or wording.IMPRINT.search(text):
+    if wording.is_named(text, wording.ARTICLE_TYPE, _BYLINE_HEADING) or wording.IMPRINT.search(text):
         return len(text) < 800
-    if len(text) < 80 and wording.AFFILIATION.search(text):
-        return True
-    if wording.reads_as_prose(text) or re.search(r"(?i)\b(?:trial|study|protocol|randomi[sz]ed)\b", text):
+    if wording.is_usual_heading(text) and block.role == "heading":
         return False
-    return bool(wording.AFFILIATION.search(text) or (not block.level and _NAME.match(text)))
+    if (wording.reads_as_prose(text) and len(text) > 80) or _ABOUT_THE_TRIAL.search(text):
+        return False
+    if sum(word.islower() for word in text.split()) > max(25, text.count(" ") * 0.4):
+        return False
+    is_near = position < 2 or block.role == "text"
+    is_lone_name = is_near and not block.level and re.fullmatch(_NAME, text)
+    return bool(wording.AFFILIATION.search(text) or _NAMES.match(text) or is_lone_name)
 
 
 def _drop_start(block: Block, length: int) -> None:
     block.text = block.text[length:]
-    block.places = [
-        Place(start - length, end - length, box) for start, end, box in block.places if end > length
-    ]
+    block.places = [place.shifted(-length) for place in block.places if place.end > length]

@@ -11,14 +11,12 @@ from transparency.readers.markup import parse_xml
 from trialdesign.errors import UserError
 
 _UNREAD = (
-    "ref-list sub-article response object-id table-wrap-foot tex-math annotation alt-text long-desc permissions "
-    "graphic glossary"
-).split()
+    *("ref-list", "sub-article", "response", "object-id", "table-wrap-foot", "tex-math", "annotation"),
+    *("alt-text", "long-desc", "permissions", "graphic", "glossary"),
+)
 _SECTIONS = ("sec", "ack", "app", "notes", "boxed-text", "abstract", "bio")
 _FLOATS = ("fig", "table-wrap", "supplementary-material", "media")
-_BLOCKS = (
-    "app-group fn-group def-list def-item disp-quote statement caption funding-statement fig-group".split()
-)
+_BLOCKS = ("fn-group", "def-item", "disp-quote", "statement", "caption", "funding-statement")
 _AS_HTML = {"list-item": "li", "break": "br", "bold": "b", "italic": "i", "title": "p"} | dict.fromkeys(
     _BLOCKS, "div"
 )

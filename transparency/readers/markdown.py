@@ -10,9 +10,12 @@ from transparency.readers.elements import element_blocks
 
 _MARKUP = re.compile(r"^(?:#{1,6} +\S|\*\*[^*\n]{2,100}\*\*:?\s*$|\S.*\n(?:={3,}|-{3,})\s*$)", re.MULTILINE)
 _METADATA = re.compile(r"\A---\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
-_TAGS = "a|b|i|u|em|strong|su[bp]|br|p|span|div|img|fig(?:ure|caption)|t(?:able|head|body|[rdh])|col(?:group)?|caption"
+_TAGS = (
+    "a|b|i|u|em|strong|sub|sup|br|p|span|div|img|figure|figcaption|ul|ol|li|h[1-6]"
+    "|table|thead|tbody|tr|td|th|col|colgroup|caption"
+)
 # In a manuscript, "<LLOQ or >" is a comparison rather than a tag.
-_LESS_THAN = re.compile(rf"(?<!\\)<(?!/?(?:{_TAGS}|[uo]l|li|h[1-6])(?:\s+\w+=|\s*/?>)|!--|https?:)")
+_LESS_THAN = re.compile(rf"(?<!\\)<(?!/?(?:{_TAGS})(?:\s+\w+=|\s*/?>)|!--|https?:)")
 _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,30}\]: *(.*)$", re.MULTILINE)
 _ATTRIBUTES = re.compile(r" *\{[#.][\w:. #=\"-]{1,200}\}|\[\^[^\]\s]{1,30}\]")
 

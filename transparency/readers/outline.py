@@ -17,20 +17,28 @@ def assign_levels(blocks: list[Block]) -> None:
     looks_differ = sum(heading.look != top_look for heading in body) > len(body) / 5
     top_level = min((heading.level for heading in headings if heading.level), default=1)
     numbered = not main or any(wording.NUMBERING.match(heading.text) for heading in main)
+    lower_looks = {
+        heading.look for heading in body if looks_differ and not wording.is_usual_heading(heading.text)
+    }
     parents: list[Block] = []
     for heading in headings:
         number = wording.NUMBERING.match(heading.text)
-        if heading.level:
-            pass
-        elif id(heading) in abstract_parts:
-            heading.level = parents[0].level + 1
-        elif number and number[1] and (numbered or "." in number[1]):
-            heading.level = top_level + number[1].removesuffix(".0").count(".")
-        elif (looks_differ and heading.look == top_look) or _is_top_by_name(heading, top_look, parents):
-            heading.level = top_level
-        else:
-            heading.level = _level_under(parents, heading.look, top_look) or top_level
+        if id(heading) in abstract_parts:
+            heading.level = max(heading.level, parents[0].level + 1)
+        elif not heading.level:
+            by_look = looks_differ and heading.look == top_look
+            may_be_top = heading.look not in lower_looks or _is_abstract(parents)
+            if number and number[1] and (numbered or "." in number[1]):
+                heading.level = top_level + number[1].removesuffix(".0").count(".")
+            elif by_look or (may_be_top and _is_top_by_name(heading, top_look, parents)):
+                heading.level = top_level
+            else:
+                heading.level = _level_under(parents, heading.look, top_look) or top_level
         parents = [parent for parent in parents if parent.level < heading.level] + [heading]
+
+
+def _is_abstract(parents: list[Block]) -> bool:
+    return bool(parents) and wording.is_named(parents[0].text, wording.ABSTRACT)
 
 
 def _rank(look: Look) -> tuple[bool, float, bool, bool]:
@@ -68,14 +76,19 @@ def _level_under(parents: list[Block], look: Look, top_look: Look | None) -> int
 
 def _abstract_parts(headings: list[Block]) -> set[int]:
     """A structured abstract's headings, which share their names with the body's."""
-    if not headings or not wording.is_named(headings[0].text, wording.ABSTRACT):
+    if len(headings) < 2 or not wording.is_named(headings[0].text, wording.ABSTRACT):
         return set()
     parts: dict[str, int] = {}
+    abstract, first = headings[:2]
     for heading in headings[1:]:
         name = wording.name_of(heading.text).lower()
-        opens_body = bool(parts) and wording.OPENING.fullmatch(name)
-        opens_body = opens_body or (headings[1].look.run_in and not heading.look.run_in)
-        if name in parts or opens_body or not wording.ABSTRACT_PART.fullmatch(name):
+        if name in parts or (parts and wording.OPENING.fullmatch(name)):
+            break
+        if heading.level != first.level or (first.look.run_in and not heading.look.run_in):
+            break
+        if not (
+            wording.ABSTRACT_PART.fullmatch(name) or (parts and abstract.look != heading.look == first.look)
+        ):
             break
         parts[name] = id(heading)
     # Without a second run of main headings, these were the body's own.
@@ -83,5 +96,4 @@ def _abstract_parts(headings: list[Block]) -> set[int]:
     has_body = any(wording.is_named(heading.text, wording.OPENING) for heading in later) or any(
         wording.name_of(heading.text).lower() in parts for heading in later
     )
-    runs_in = bool(parts) and headings[1].look.run_in
-    return set(parts.values()) if has_body or runs_in else set()
+    return set(parts.values()) if has_body or first.look.run_in else set()

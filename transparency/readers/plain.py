@@ -1,5 +1,6 @@
 """Plain and pasted text, where only the length and wording of a line show a heading."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -29,7 +30,7 @@ def _heads(text: str, following: list[str]) -> bool:
     name = wording.name_of(text)
     if not wording.could_be_heading(text) or len(name) > 90 or text.endswith(".") or ": " in name:
         return False
-    if text.endswith(":") and len(name.split()) > 4 or text.count(",") > 2 or "|" in name:
+    if (text.endswith(":") and len(name.split()) > 4) or text.count(",") > 2 or "|" in name:
         return False
     if wording.LIST_MARKER.match(text) and following and wording.LIST_MARKER.match(following[0]):
         return False
@@ -44,7 +45,7 @@ def _without_line_numbers(lines: list[str]) -> list[str]:
     """Text copied from a line-numbered PDF has a rising number at the start of most lines."""
     matches = [re.match(r"\s*(\d{1,4})(?:\s+|$)", line) for line in lines]
     numbers = [int(match[1]) for match in matches if match]
-    rising = sum(b == a + 1 for a, b in zip(numbers, numbers[1:], strict=False))
+    rising = sum(b == a + 1 for a, b in itertools.pairwise(numbers))
     if rising < max(10, sum(map(bool, lines)) * 0.7):
         return lines
     return [line[match.end() :] if match else line for line, match in zip(lines, matches, strict=True)]

@@ -7,15 +7,18 @@ from lxml import etree, html
 from transparency.readers import wording
 from transparency.readers.blocks import Block, tidy
 from transparency.readers.elements import HEADINGS, element_blocks
+from transparency.readers.front_matter import opens_body
 from transparency.readers.plain import guess_headings
 from trialdesign.errors import UserError
 
 _NEVER_TEXT = (
-    "script style noscript template svg nav button select textarea iframe dialog annotation del".split()
+    *("script", "style", "noscript", "template", "svg", "nav", "button", "select", "textarea", "iframe"),
+    *("dialog", "annotation", "del"),
 )
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "dialog", "search", "tooltip", "doc-bibliography"}
 _FURNITURE_CLASS = re.compile(
-    r"(?:^|[\s_-])(?:sr-only|screen-reader|visually-?hidden|offscreen|tooltip|breadcrumbs?|cookies?|share|social|"
+    r"(?:^|[\s_-])(?:sr-only|screen-reader|visually-?hidden|offscreen|tooltip|breadcrumbs?|cookies?|share"
+    r"|social|"
     r"advert\w*|toolbar|dropdown|popup|modal|goto|comments|related|recommended|associated-data|courtesy|"
     r"ref-?list|(?:tw|tblwrap|table|table-wrap)-foot\w*)(?:$|[\s_-])",
     re.IGNORECASE,
@@ -40,14 +43,14 @@ def read_web_page(text: str) -> list[Block]:
         guess_headings(blocks)
     if scripted and sum(len(block.text) for block in blocks) < 500:
         raise UserError(
-            "This web page was saved without the article's text. Open the full text in your browser and save it "
-            'as "Web page, complete", or upload the PDF.'
+            "This web page was saved without the article's text. Open the full text in your browser and "
+            'save it as "Web page, complete", or upload the PDF.'
         )
     for block in blocks:
         if block.role == "heading" and wording.KEYWORDS.match(block.text):
             block.role, block.level = "text", 0
     titles = [tidy(title) for title in stated] or [block.text for block in blocks if block.role == "title"]
-    start = next((index for index, block in enumerate(blocks) if _is_landmark(block)), None)
+    start = next((index for index, block in enumerate(blocks) if opens_body(block)), None)
     if not titles or start is None:
         return blocks
     front = [block for block in blocks[:start] if block.text != titles[0] and _worth_keeping(block)]
@@ -93,10 +96,6 @@ def _article(page: html.HtmlElement) -> html.HtmlElement:
 
 def _prose_length(element: html.HtmlElement) -> int:
     return sum(len(paragraph.text_content()) for paragraph in element.iter("p"))
-
-
-def _is_landmark(block: Block) -> bool:
-    return block.role == "heading" and wording.is_named(block.text, wording.ABSTRACT, wording.MAIN_SECTION)
 
 
 def _worth_keeping(block: Block) -> bool:

@@ -8,8 +8,11 @@ def _any_case(pattern: str) -> re.Pattern[str]:
 
 
 NUMBERING = re.compile(
-    r"(?:(\d{1,2}(?:\.\d{1,2}){0,5})(?:\.\s*|\s+)(?:\|\s*)?|[IVX]{1,4}\.\s+)(?=[^\W\d]|[\"“‘(])"
+    r"(?:(\d{1,2}(?:\.\d{1,2}){0,5})(?:\.\s*|\s+)(?:\|\s*)?|[IVX]{1,4}\.\s+)"
+    r"(?=[^\W\d]|[\"“‘(]|(?<=\d\. )\d{1,3}[ -][A-Za-z])"
 )
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+ROMAN_NUMERALS = ["x" * (number // 10) + _UNITS[number % 10] for number in range(1, 40)]
 LIST_MARKER = re.compile(r"•|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]\s")
 ENDS_SENTENCE = re.compile(r"[.?!:][\"'’”)\]]*(?:(?<!\d\.)\d[\d,–-]{0,20}| ?\[[\d, –-]{1,30}\])?$")
 
@@ -17,13 +20,13 @@ ABSTRACT = _any_case(r"(?:structured )?abstract|summary")
 OPENING = _any_case(r"introduction|background|(?:introduction|background) and \w+")
 MAIN_SECTION = _any_case(
     rf"{OPENING.pattern}|(?:(?:materials?|patients|subjects|participants|research design) (?:and|&) )?"
-    r"method(?:s|ology)?(?:(?: ?/ ?| and )(?:design|analys[ie]s|materials))?|results(?: and discussion)?"
-    r"|discussion(?: and conclusions?)?|conclusions?|ethics and dissemination"
+    r"method(?:s|ology)?(?:(?: ?/ ?| and )(?:(?:study )?design|analys[ie]s|materials))?"
+    r"|results(?: and discussion)?|discussion(?: and conclusions?)?|conclusions?|ethics and dissemination"
 )
 ABSTRACT_PART = _any_case(
-    rf"{MAIN_SECTION.pattern}|(?:study )?(?:aims?|objectives?|purpose|design)|importance|context|settings?|participants"
-    r"|patients|interventions?|(?:main |primary )?outcomes?(?: and)?(?: measures?)?|measurements|findings"
-    r"|interpretation|funding|conclusions and relevance|design, setting,? and participants"
+    rf"{MAIN_SECTION.pattern}|(?:study )?(?:aims?|objectives?|purpose|design)|importance|context|settings?"
+    r"|participants|patients|interventions?|(?:main |primary )?outcomes?(?: and)?(?: measures?)?|measurements"
+    r"|findings|interpretation|funding|conclusions and relevance|design, setting,? and participants"
     r"|(?:clinical )?(?:trials? )?registration(?: numbers?)?"
 )
 BACK_MATTER = _any_case(
@@ -33,8 +36,8 @@ BACK_MATTER = _any_case(
     r"|(?:list of )?abbreviations(?: used)?|trial status|data (?:availability|sharing)(?: statement)?"
     r"|availability of data and materials?|ethics approval and consent to participate|consent for publication"
     r"|(?:supplementary|supporting|additional) (?:materials?|information|files?|data)|grant information"
-    r"|authors?['’]?s? information|compliance with ethical standards|ethics (?:statement|approval)|ethical approval"
-    r"|appendix(?: \w{1,3}\b.*)?|(?:figure )?legends?|tables|figures"
+    r"|authors?['’]?s? information|compliance with ethical standards|ethics (?:statement|approval)"
+    r"|ethical approval|appendix(?: \w{1,3}\b.*)?|(?:figure )?legends?|tables|figures"
 )
 # Back matter whose labels also open the notes of tables.
 LISTINGS = _any_case(r"abbreviations|legends?|tables|figures")
@@ -54,25 +57,30 @@ STATEMENT = _any_case(
     r"\b(?:fund(?:ing|ed|ers?)|grants?|financ(?:ial|ed)|supported (?:in part )?by|sponsor\w*|disclos\w+"
     r"|(?:competing|conflicts? of|declaration of) interests?|(?:trial|study|clinical) regist\w+|registered"
     r"|registration|clinicaltrials\.gov|NCT ?\d{8}|ISRCTN ?\d+|eudract|ethic(?:s|al)|informed consent"
-    r"|data (?:availability|sharing)|availability of data|contributions|contributors|protocol (?:version|number)"
-    r"|version:? \d+\.\d|amendment)\b"
+    r"|data (?:availability|sharing)|availability of data|contributions|contributors"
+    r"|protocol (?:version|number)|version:? \d+\.\d|amendment)\b"
 )
 AFFILIATION = _any_case(
-    r"\b(?:universit\w+|department|dept|institute?|school of|faculty|college|hospital|centre|center|division of"
-    r"|correspond\w+|author information|unit|e-?mail|tel|phone|fax|orcid|MD|PhD|MSc|MPH)\b|@"
+    r"\b(?:universit\w+|department|dept|institute?|school of|faculty|college|hospital|centre|center"
+    r"|division of|correspond\w+|author information|unit|e-?mail|tel|phone|fax|orcid|MD|PhD|MSc|MPH)\b|@"
 )
 IMPRINT = _any_case(
-    r"©|\bcopyright\b|creative ?commons|all rights reserved|open[ -]access article|\blicensee\b|^doi\b|^citation:"
-    r"|^(?:how )?to cite|^cite this|^(?:\w+ )?(?:received|accepted|published|revised|submitted)(?: online| on)?:? (?:\d|\w+ \d)"
+    r"©|\bcopyright\b|creative ?commons|all rights reserved|open[ -]access article|\blicensee\b|^doi\b"
+    r"|^citation:|^(?:how )?to cite|^cite this"
+    r"|^(?:\w+ )?(?:received|accepted|published|revised|submitted)(?: online| on)?:? (?:\d|\w+ \d)"
     r"|^(?:academic |handling )?editor:|downloaded from|^word count|^running (?:title|head)|^short title"
 )
 ARTICLE_TYPE = _any_case(
     r"(?:(?:original|research|clinical|study|trial|full|short|brief) ){0,3}"
     r"(?:articles?|research|paper|protocol|study|report|investigation|communication)(?: open access)?"
-    r"|open access|title(?: page)?|confidential|for peer review(?: only)?|accepted manuscript|draft"
+    r"|open access|article ?(?:info|history)|title(?: page)?|confidential|for peer review(?: only)?"
+    r"|accepted manuscript|draft"
 )
 
-_FLOAT = r"(?P<kind>(?i:table|fig(?:ure)?))(?i:s)?\.? ?\(?(?P<number>[A-Z]?\d{1,2}(?:[.-]\d{1,2})?|[IVX]{1,4}\b)\)?"
+_FLOAT = (
+    r"(?P<kind>(?i:table|fig(?:ure)?))(?i:s)?\.? ?"
+    r"\(?(?P<number>[A-Z]?\d{1,2}(?:[.-]\d{1,2})?|[IVX]{1,4}\b)\)?"
+)
 MENTION = re.compile(rf"\b{_FLOAT}")
 # "Table 2 Outcomes" and "Fig. 1: flow" are captions; "Table 2 shows" is prose.
 CAPTION = re.compile(

@@ -24,6 +24,10 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _INITIALS = re.compile(r"(?:[A-Z]\.-?){0,4}[A-Z]|(?:[a-z]\.){1,3}[a-z]|Ph\.D")
+# A letter that names something and is no initial.
+_LETTERED = re.compile(
+    r"\b(?i:group|arm|vitamin|hepatitis|class|type|phase|grade|stage|appendix|part) [A-Z]\Z"
+)
 _NEVER_LAST = re.compile(r"e\.?g|i\.?e|vs?|cf|viz|approx|incl|excl|dr|drs|prof|mr|mrs|st|mt|dept|univ", re.I)
 _BEFORE_NUMBER = re.compile(
     r"figs?|tabs?|nos?|nr|refs?|eqs?|vol|ver|p|pp|ca|max|min|suppl|art|sec|reg|"
@@ -61,7 +65,8 @@ def _ends(text: str, start: int, limit: int) -> list[int]:
         if stop - start < 40 and _LABEL.fullmatch(text[start:stop].strip()):
             continue
         last_word = _LAST_WORD.search(text, max(start, stop - 20), stop)
-        if match["stop"] != "." or _is_full_stop(last_word[0] if last_word else "", match):
+        names_something = _LETTERED.search(text, max(start, stop - 16), stop)
+        if match["stop"] != "." or names_something or _is_full_stop(last_word[0] if last_word else "", match):
             start = match.end()
             ends.append(start)
     return ends

@@ -10,6 +10,7 @@ from transparency.readers.pdf.lines import page_lines
 from transparency.readers.pdf.order import page_order
 from transparency.readers.pdf.paragraphs import page_paragraphs
 from transparency.readers.pdf.sorting import sort_paragraphs
+from transparency.readers.pdf.synopsis import join_labels
 from transparency.readers.pdf.words import Page, open_pdf, read_page
 
 
@@ -25,7 +26,7 @@ def read_pdf(data: bytes) -> tuple[list[Block], list[str]]:
     paragraphs = []
     for page in page_by_page:
         mark_cells(page, body)
-        paragraphs += page_paragraphs(page, body)
+        paragraphs += join_labels(page_paragraphs(page, body), body)
     sort_paragraphs(paragraphs, body)
     return list(flow(paragraphs, Hyphens(lines))), notes
 

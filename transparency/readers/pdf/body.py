@@ -41,16 +41,28 @@ def find_body(lines: list[Line]) -> Body:
         size, step = above.look.size, below.baseline - above.baseline
         if below.look.size == size and size * 0.9 < step < size * 3 and len(above.words) > 4:
             steps[size][round(step * 2) / 2] += 1
-    return Body(look, width, {size: counts.most_common(1)[0][0] for size, counts in steps.items()})
+    leading = {size: counts.most_common(1)[0][0] for size, counts in steps.items() if counts.total() > 2}
+    return Body(look, width, leading)
 
 
 def mark_cells(lines: list[Line], body: Body) -> None:
     """Mark the lines of one page that have a neighbour closer than the next column could be."""
-    narrow = sorted((line for line in lines if line.width < body.width * 0.8), key=lambda line: line.baseline)
+    narrow = sorted((n for n in lines if n.width < body.width * 0.8), key=lambda line: line.baseline)
+    full = [line for line in lines if line.width >= body.width * 0.8 and body.has_size(line.look)]
     for index, line in enumerate(narrow):
         for other in narrow[index + 1 : index + 20]:
             if other.top > line.bottom:
                 break
-            alike = abs(line.look.size - other.look.size) < 1.1
-            if alike and not line.overlaps(other) and abs(line.left - other.left) < body.width * 0.9:
+            alike = abs(line.look.size - other.look.size) < 1.1 and not line.overlaps(other)
+            if (
+                alike
+                and abs(line.left - other.left) < body.width * 0.9
+                and not _in_two_columns(line, other, full)
+            ):
                 line.is_cell = other.is_cell = True
+
+
+def _in_two_columns(one: Line, other: Line, full: list[Line]) -> bool:
+    """Whether a full line of text just above or below shows a column that holds only one of them."""
+    near = (line for line in full if abs(line.baseline - one.baseline) < one.look.size * 2.5)
+    return any(line.overlaps(one) != line.overlaps(other) for line in near)

@@ -103,7 +103,7 @@ def _continuation(paragraphs: list[Paragraph], index: int) -> int | None:
             continue
         if other.run_in or starts_item(other.lines[0]) or (is_caption and wording.CAPTION.match(other.text)):
             return None
-        lower = other.text[0].islower()
+        lower = other.lines[0].starts_lower
         if after_heading and not lower:
             return None
         elsewhere = not paragraph.stands_on(other, 6)
@@ -123,6 +123,8 @@ def _continuation(paragraphs: list[Paragraph], index: int) -> int | None:
 def _same_type(paragraph: Paragraph, other: Paragraph) -> bool:
     if abs(paragraph.look.size - other.look.size) > 0.35 or paragraph.is_cell != other.is_cell:
         return False
+    if paragraph.kind == other.kind == "text" and (paragraph.look.italic or other.look.italic):
+        return True
     return any(word.look.family == paragraph.look.family for word in other.words[:20])
 
 
@@ -141,9 +143,8 @@ def _block(lines: list[Line], hyphens: Hyphens, role: Role, start: int, end: int
             space = " " if text[-1] == "-" and following.text in ("and", "or") else ""
             if not space and text[-1] in "-‐" and not hyphens.belongs(text, following.text):
                 text = text[:-1]
-        places.append(
-            Place(length, length + len(text), line.page.box(word.left, line.top, word.right, line.bottom))
-        )
+        box = line.page.box(word.left, line.top, word.right, line.bottom)
+        places.append(Place(length, length + len(text), box, line.order))
         pieces.append(text + space)
         length += len(text) + len(space)
     return Block("".join(pieces), role, places=places)

@@ -12,7 +12,8 @@ _PAGE_NUMBER = re.compile(
 )
 _STAMP = re.compile(
     r"(?:confidential: )?for (?:peer )?review(?: only)?(?: - http\S+)?|(?:accepted|author) manuscript"
-    r"|journal pre-proof|uncorrected proof|\(?(?:table \d+\.? )?\(?continued[\w ]{0,25}\)?\.?",
+    r"|journal pre-proof|uncorrected proof"
+    r"|(?:table \d+\.? )?\(?continued(?: (?:on|from) (?:the )?\w+ page)?\)?\.?",
     re.IGNORECASE,
 )
 _LEADER = re.compile(r"(?:[.·…_] ?){5,}\s*(?:\d{1,3}|[ivx]+)?$")
@@ -47,7 +48,7 @@ def _repeated(pages: list[list[Line]]) -> set[int]:
         for line in lines:
             if letters := re.sub(r"[\W\d]", "", line.text):
                 alike[letters].append(line)
-    found = set()
+    found: set[int] = set()
     for lines in alike.values():
         if len(lines) < 2:
             continue
@@ -73,11 +74,13 @@ def _runs(line: Line, count: int, pages: list[list[Line]]) -> bool:
 
 
 def _without_contents(lines: list[Line]) -> list[Line]:
-    """Entries are known by their dotted leaders or, under "Contents", by the page numbers beside them."""
+    """Entries are known by their dotted leaders or by the rising page numbers beside them."""
     entries = [line for line in lines if _LEADER.search(line.text)]
     heading = next((line for line in lines if wording.is_named(line.text, wording.CONTENTS)), None)
-    if heading:
-        entries += [line for line in lines if line.text.isdecimal() and line.left > line.page.width * 0.7]
+    numbers = [line for line in lines if line.text.isdecimal() and line.left > line.page.width * 0.7]
+    pages = [int(line.text[:9]) for line in sorted(numbers, key=lambda line: line.baseline)]
+    if heading or (len(pages) > max(7, len(lines) / 4) and pages == sorted(pages) and pages[0] < pages[-1]):
+        entries += numbers
     if len(entries) < 3:
         return lines
     top = min(line.top for line in [*entries, heading] if line)

@@ -1,7 +1,9 @@
 """Headings on a line of their own, known by standing out from the text and by standing over it."""
 
+import math
 import re
 from collections import Counter
+from itertools import pairwise
 
 from transparency.readers import wording
 from transparency.readers.blocks import Look
@@ -10,27 +12,34 @@ from transparency.readers.pdf.lines import commonest_look
 from transparency.readers.pdf.paragraphs import Paragraph, starts_item
 from transparency.readers.pdf.words import Word
 
+_NO_HEADING = re.compile(r"""[=@]|://|^[(\[*†‡“‘"]| (?:and|or)$""")
+
 
 def find_headings(paragraphs: list[Paragraph], body: Body) -> None:
     """From the last to the first, so that a heading over another heading is known."""
     doubtful = []
     prose_looks = _prose_looks(paragraphs, body)
+    spaced_out = _spaced_out(paragraphs, body)
     for index, paragraph in reversed(list(enumerate(paragraphs))):
         after = paragraphs[index + 1 : index + 200]
-        if paragraph.kind not in ("", "text") or not _looks_like_heading(
-            paragraph, next(iter(after), None), body
-        ):
+        if paragraph.kind not in ("", "text") or not _has_heading_words(paragraph, body):
             continue
-        usual = wording.is_usual_heading(heading_text(paragraph.words))
-        if not usual and (
-            paragraph.look in prose_looks or (index and _is_next_item(paragraphs[index - 1], paragraph))
-        ):
-            continue
+        text = heading_text(paragraph.words)
+        if usual := wording.is_usual_heading(text):
+            if body.has_look(paragraph.look) and (paragraph.is_cell or text.endswith(".")):
+                continue
+        else:
+            is_item = index > 0 and _is_next_item(paragraphs[index - 1], paragraph)
+            stands_out = paragraph in spaced_out or (after and _stands_out(paragraph, after[0], body))
+            if is_item or paragraph.look in prose_looks or not stands_out:
+                continue
         below = _below(paragraph, after, body)
         in_table = paragraph.is_cell and not (below and below.is_wide_prose(body))
-        if below and below.kind in ("text", "heading") and (usual or not in_table):
-            paragraph.kind = "heading"
-        elif usual and not (in_table and paragraph.look.size < body.look.size - 0.5):
+        if below and below.kind in ("text", "heading"):
+            is_sure = usual or not in_table
+        else:
+            is_sure = usual and not (in_table and paragraph.look.size < body.look.size - 0.5)
+        if is_sure:
             paragraph.kind = "heading"
         elif not in_table:
             doubtful.append((paragraph, below))
@@ -42,7 +51,9 @@ def find_headings(paragraphs: list[Paragraph], body: Body) -> None:
 
 def heading_text(words: list[Word]) -> str:
     text = " ".join(word.text for word in words)
-    return text.replace(" ", "") if re.fullmatch(r"(?:\w ){4,}\w", text) else text  # A B S T R A C T
+    closed_up = text.replace(" ", "")  # A B S T R A C T
+    is_spaced = len(words) > 3 and (len(closed_up) == len(words) or wording.is_usual_heading(closed_up))
+    return closed_up if is_spaced else text
 
 
 def heading_look(words: list[Word], run_in: bool = False) -> Look:
@@ -51,34 +62,57 @@ def heading_look(words: list[Word], run_in: bool = False) -> Look:
     return look._replace(size=round(size * 2) / 2, capitals=text.isupper() and len(text) > 5, run_in=run_in)
 
 
-def _looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body: Body) -> bool:
+def _has_heading_words(paragraph: Paragraph, body: Body) -> bool:
     text = heading_text(paragraph.words)
-    if len(paragraph.lines) > 3 or not wording.could_be_heading(text) or wording.KEYWORDS.match(text):
+    if paragraph.is_row or len(paragraph.lines) > 3 or not wording.could_be_heading(text):
         return False
-    if wording.is_usual_heading(text):
-        return not (body.has_look(paragraph.look) and (paragraph.is_cell or text.endswith(".")))
-    number = wording.NUMBERING.match(text)
-    if paragraph.look.size < body.look.size - 3 or following is None or re.search(r"[=@]|://", text):
-        return False
-    stressed = paragraph.look.bold or paragraph.look.italic or paragraph.look.size > body.look.size + 0.5
-    if text.endswith(".") and len(paragraph.words) > (12 if stressed else 4) + bool(number):
-        return False
-    if wording.IMPRINT.search(text) or text[0] in '([*†‡“‘"' or text.endswith((" and", " or")):
+    if text.endswith("."):
+        longest = 12 if _is_stressed(paragraph.look, body) else 4
+        if len(wording.name_of(text).split()) > longest:
+            return False
+    return not (_NO_HEADING.search(text) or wording.KEYWORDS.match(text) or wording.IMPRINT.search(text))
+
+
+def _is_stressed(look: Look, body: Body) -> bool:
+    return look.bold or look.italic or look.size > body.look.size + 0.5
+
+
+def _stands_out(paragraph: Paragraph, following: Paragraph, body: Body) -> bool:
+    text, look = paragraph.text, paragraph.look
+    if look.size < body.look.size - 3:
         return False
     lettered = [word for word in paragraph.words if word.text[0].isalpha() and word.text.isascii()]
     plain = sum(body.has_look(word.look) and word.look.colour == body.look.colour for word in lettered)
     if plain * 4 <= len(lettered):
-        return paragraph.look != following.look or _is_set_apart(paragraph, following, body)
-    # In the body's own type, only capitals or a section number can show a heading.
-    if len(paragraph.lines) > 1 or text.endswith((".", ":")):
+        over_another = len(following.lines) <= 2 and not following.text.endswith(".")
+        return look != following.look or (over_another and _is_stressed(look, body))
+    # In the body's own type, capitals or a section number can show a heading.
+    if len(paragraph.lines) > 2 or text.endswith((".", ":")):
         return False
+    number = wording.NUMBERING.match(text)
     return (text.isupper() and len(text) > 5) or bool(number and "." in (number[1] or ""))
 
 
-def _is_set_apart(paragraph: Paragraph, following: Paragraph, body: Body) -> bool:
-    """One heading over another that looks the same."""
-    strong = paragraph.look.bold or paragraph.look.size > body.look.size + 0.5 or paragraph.look.italic
-    return strong and len(following.lines) <= 2 and not following.text.endswith(".")
+def _spaced_out(paragraphs: list[Paragraph], body: Body) -> set[Paragraph]:
+    """Lines in the body's type that only the space around them marks as headings, if there are several."""
+    text = [paragraph for paragraph in paragraphs if paragraph.kind == "text"]
+    spaces = {b: b.lines[0].baseline - a.lines[-1].baseline for a, b in pairwise(text) if a.stands_on(b, 6)}
+    usual = sorted(space for paragraph, space in spaces.items() if paragraph.is_prose)
+    wide = usual[len(usual) // 4] + body.look.size * 0.6 if usual else math.inf
+    found = {
+        paragraph
+        for before, paragraph, after in zip(text, text[1:], text[2:], strict=False)
+        if len(paragraph.lines) == 1
+        and body.has_look(paragraph.look)
+        and paragraph.text[0].isupper()
+        and paragraph.text[-1].isalpha()
+        and ":" not in paragraph.text
+        and (len(before.lines) == 1 or wording.ENDS_SENTENCE.search(before.text[-40:]))
+        and spaces.get(paragraph, spaces.get(after, 0)) > wide
+        and after in spaces
+        and not after.lines[0].starts_lower
+    }
+    return found if len(found) > 2 else set()
 
 
 def _prose_looks(paragraphs: list[Paragraph], body: Body) -> set[Look]:
@@ -107,7 +141,7 @@ def _below(paragraph: Paragraph, after: list[Paragraph], body: Body) -> Paragrap
     if last.baseline < last.page.height * 0.8 or paragraph.is_cell or paragraph.in_table:
         return None
     below = next((other for other in after if other.kind in ("text", "heading")), None)
-    return None if below and below.text[0].islower() else below
+    return None if below and below.lines[0].starts_lower else below
 
 
 def _heads_small_print(paragraph: Paragraph, below: Paragraph | None, is_known: bool, body: Body) -> bool:

@@ -36,15 +36,18 @@ class Line:
         self.text = " ".join(word.text for word in words)
         self.look = commonest_look(words)
         self.left, self.right = words[0].left, max(word.right for word in words)
-        self.baseline = median_low(
-            [word.baseline for word in words if word.look is self.look] or [words[0].baseline]
-        )
+        self.baseline = median_low([word.baseline for word in words if word.look == self.look])
         self.top, self.bottom = self.baseline - self.look.size * 0.8, self.baseline + self.look.size * 0.22
         self.is_cell = False
 
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def starts_lower(self) -> bool:
+        """Whether it starts as only the rest of a sentence can. "mHealth" does not."""
+        return self.words[0].text.lstrip("(").islower() or self.text[0] in "=<>±),;"
 
     def overlaps(self, other: "Line") -> bool:
         """Whether one stands, at least in part, above or below the other."""
@@ -80,7 +83,7 @@ def _without_line_numbers(words: list[Word]) -> list[Word]:
         for edge in {round(word.left) for word in margin}:
             column = [word for word in margin if abs(word.left - edge) < word.look.size * 1.2]
             steps = [int(b.text) - int(a.text) for a, b in pairwise(column)]
-            if steps and sum(step in (1, 2, 5, 10) for step in steps) >= len(steps) * 0.7:
+            if len(steps) < 8 or sum(step in (1, 2, 5, 10) for step in steps) >= len(steps) * 0.7:
                 unwanted.update(map(id, column))
     return [word for word in words if id(word) not in unwanted]
 

@@ -9,10 +9,10 @@ from transparency.readers.pdf.paragraphs import Paragraph
 
 LAST_TITLE_PAGE = 4
 _COVER = re.compile(
-    r"manuscript (?:id|number|draft|type)|date submitted|complete list of authors|order of authors|article type"
-    r"|to link to this article|terms (?:&|and) conditions|submit your article|this is a pdf file|provisional pdf"
-    r"|take.?down policy|general rights|link to publication|citation for published version|document version"
-    r"|please cite this|to appear in|to cite this|this version is available|repository",
+    r"manuscript (?:id|number|draft|type)|date submitted|complete list of authors|order of authors"
+    r"|article type|to link to this article|terms (?:&|and) conditions|submit your article|this is a pdf file"
+    r"|provisional pdf|take.?down policy|general rights|link to publication|citation for published version"
+    r"|document version|please cite this|to appear in|to cite this|this version is available|repository",
     re.IGNORECASE,
 )
 
@@ -44,21 +44,22 @@ def _key(paragraph: Paragraph) -> str:
 
 def _largest(page: list[Paragraph], body: Body) -> Paragraph | None:
     """The largest words that could be a title. In a plain manuscript, the first."""
-    candidates = []
+    candidates: list[Paragraph] = []
     for paragraph in page:
-        text = paragraph.text
-        if wording.is_named(text, wording.ABSTRACT, wording.MAIN_SECTION):
-            if candidates and candidates[0].look.size >= body.look.size - 0.5:
-                break
-        elif len(paragraph.words) >= 3 and len(text) < 450 and not paragraph.words[0].text.islower():
-            if not (
-                wording.is_named(text, wording.ARTICLE_TYPE)
-                or re.search(r"(?i)^(?:the )?journal|^www\.", text)
-            ):
-                candidates.append(paragraph)
-    # A journal's name can be as large as the title, but is seldom as long.
-    return max(
-        candidates,
-        key=lambda p: round(p.look.size * (1 if len(p.words) > 5 else 0.6 if len(p.words) < 5 else 0.8)),
-        default=None,
-    )
+        if not wording.is_named(paragraph.text, wording.ABSTRACT, wording.MAIN_SECTION):
+            candidates += [paragraph] if _could_be_title(paragraph) else []
+        elif any(candidate.look.size >= max(body.look.size, paragraph.look.size) for candidate in candidates):
+            break
+    return max(candidates, key=_prominence, default=None)
+
+
+def _could_be_title(paragraph: Paragraph) -> bool:
+    text = paragraph.text
+    if paragraph.is_row or len(paragraph.words) < 3 or len(text) > 450 or paragraph.lines[0].starts_lower:
+        return False
+    return not (wording.is_named(text, wording.ARTICLE_TYPE) or re.match(r"(?i)(?:the )?journal", text))
+
+
+def _prominence(paragraph: Paragraph) -> int:
+    """A journal's name can be as large as the title, but is seldom as long."""
+    return round(paragraph.look.size * {3: 0.6, 4: 0.6, 5: 0.8}.get(len(paragraph.words), 1))

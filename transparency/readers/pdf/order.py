@@ -37,6 +37,9 @@ def reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
     ordered = []
     for region in _regions(lines):
         columns = _merged((line.left, line.right) for line in region)
+        if len(columns) > 1 and all(len(band) == 1 for band in _bands(region)):
+            ordered += sorted(region, key=lambda line: line.baseline)  # Indents, not columns.
+            continue
         if len(columns) == 1:
             ordered += _rows(region) if len(region) == len(lines) else reading_order(region, depth + 1)
             continue

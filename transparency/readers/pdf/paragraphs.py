@@ -20,6 +20,7 @@ class Paragraph:
     # How many of the first words are a heading that runs into the text.
     run_in: int = 0
     in_table: bool = False
+    is_row: bool = False  # of a synopsis, joined from its label and its text
     # Whether the main text starts here, after the abstract, with no heading to say so.
     opens_body: bool = False
 
@@ -45,7 +46,11 @@ class Paragraph:
 
     @property
     def is_cell(self) -> bool:
-        return sum(line.is_cell for line in self.lines) * 2 > len(self.lines)
+        is_narrow = len(self.lines) > 1 and self.width < self.lines[0].look.size * 9
+        cells = sum(line.is_cell for line in self.lines)
+        return cells * 2 > len(self.lines) or (
+            is_narrow and (cells > 0 or len(self.words) < len(self.lines) * 2.5)
+        )
 
     @cached_property
     def is_prose(self) -> bool:
@@ -106,41 +111,46 @@ def _continues(paragraph: Paragraph, line: Line, body: Body) -> bool:
     if abs(step) < size * 0.5 and 0 < line.left - last.right < body.width:
         # One line that was cut at a wide space: after a label, or before a long address.
         return bool(wording.CAPTION.fullmatch(last.text)) or (len(paragraph.lines) > 1 and not first.is_cell)
-    if abs(line.look.size - size) > 0.6 or not (line.overlaps(last) or line.overlaps(first)):
+    if wording.KEYWORDS.match(line.text) and line.text[0] == "K":
         return False
-    lower = line.text[0].islower() and not starts_item(line)
+    same_size = abs(line.look.size - size) <= 0.6 or line.words[0].look == last.words[-1].look == last.look
+    if not same_size or line.left > max(first.right, last.right) or line.right < last.left - size * 4:
+        return False
+    lower = line.starts_lower and not starts_item(line)
     leading = body.leading.get(size, size * 1.3)
     if len(paragraph.lines) > 1 and last.baseline - paragraph.lines[-2].baseline > size * 0.9:
         leading = max(leading, last.baseline - paragraph.lines[-2].baseline)
     finished = bool(wording.ENDS_SENTENCE.search(last.text))
-    if not 0 < step < (size * 3 if paragraph.is_full and lower and not finished else leading + size * 0.25):
+    # A superscript or a formula can push the next line down.
+    slack = 0.25 if finished or not paragraph.is_full else 1.5 if lower else 0.6
+    if not 0 < step < leading + size * slack:
         return False
     if is_bullet(line.text) or (
         starts_item(line) and (finished or last.text[-1] == ";" or not paragraph.is_full)
     ):
         return False
-    if lower and not finished:
+    if lower and (not finished or (last.text[-1] == ":" and not body.has_look(line.look))):
         return True
+    if (last.is_cell and last.text[-1] == ":") or (line.is_cell and wording.CAPTION.match(first.text)):
+        return False
     if _changes_type(paragraph, line, finished):
         return False
     if not paragraph.is_full:
-        # Headings and titles are often broken short of the margin.
-        return (
-            not finished
-            and line.look == last.look
-            and not body.has_look(line.look)
-            and _wraps(paragraph, line)
-        )
+        return (not finished or last.text[-1] == ":") and _wraps(paragraph, line, body)
     indented = line.left - last.left > size * 0.6 and not (len(paragraph.lines) == 1 and starts_item(first))
     return not (finished and (indented or wording.CAPTION.match(line.text)))
 
 
-def _wraps(paragraph: Paragraph, line: Line) -> bool:
+def _wraps(paragraph: Paragraph, line: Line, body: Body) -> bool:
+    """Headings and titles are often broken short of the margin."""
     last = paragraph.lines[-1]
+    if line.look != last.look or body.has_look(line.look):
+        return False
+    if wording.CAPTION.match(paragraph.lines[0].text) and last.width < body.width * 0.9:
+        return False
     is_new = wording.NUMBERING.match(line.text) or wording.is_usual_heading(line.text)
-    return not (is_new or wording.is_usual_heading(last.text)) and last.width > max(
-        last.look.size * 14, line.width * 0.7
-    )
+    is_long = last.width > max(min(last.look.size * 14, body.width * 0.7), line.width * 0.7)
+    return is_long and not (is_new or wording.is_usual_heading(last.text))
 
 
 def _changes_type(paragraph: Paragraph, line: Line, finished: bool) -> bool:
@@ -150,6 +160,8 @@ def _changes_type(paragraph: Paragraph, line: Line, finished: bool) -> bool:
     if (before.family, before.colour) == (after.family, after.colour):
         return False
     if finished and (after.bold or wording.NUMBERING.match(line.text) or after == line.look != last.look):
+        return True
+    if line.look.bold and not last.look.bold and all(word.look == line.look for word in line.words):
         return True
     uniform = all(other.look == last.look for other in paragraph.lines)
     return uniform and line.look != last.look and len(paragraph.lines) <= 3 and before == last.look

@@ -30,7 +30,9 @@ def find_run_ins(paragraphs: list[Paragraph], body: Body) -> None:
         ):
             if paragraph.kind != "footnote" or (parts and parts[-1][0].look == paragraph.look):
                 parts.append((paragraph, len(lead)))
-        elif paragraph.kind == "text" and body.has_size(paragraph.look):
+        elif paragraph.kind == "text" and (
+            body.has_size(paragraph.look) or (lead[0].look.bold and label[-1] == ".")
+        ):
             paragraph.run_in = len(lead) if _is_heading(lead, paragraph.words[len(lead)], body) else 0
         elif paragraph.kind == "aside" and wording.STATEMENT.search(label):
             paragraph.kind = "footnote"

@@ -8,7 +8,8 @@ from transparency.readers.pdf.paragraphs import Paragraph, starts_item
 from transparency.readers.pdf.run_ins import label_of
 
 _TABLE_NOTE = re.compile(
-    r"[*†‡§¶#]|[a-h] ?[A-Z]|(?:Notes?|Abbreviations?|Source|Legend)\b|(?:Data|Values|Figures|Results) (?:are|is)"
+    r"[*†‡§¶#]|[a-h] ?[A-Z]|(?:Notes?|Abbreviations?|Source|Legend)\b|(?:Data|Values|Figures"
+    r"|Results) (?:are|is)"
     r"|[\w-]{1,8} ?[=:,] ?[\w -]{3,50}[;,.] [\w-]{1,8} ?[=:,]"
 )
 

@@ -27,6 +27,10 @@ def sort_paragraphs(paragraphs: list[Paragraph], body: Body) -> None:
     if title:
         title.kind = "title"
     find_headings(own, body)
+    if title:
+        for paragraph in own[: own.index(title)]:  # Such as the kind of article.
+            if paragraph.kind == "heading" and paragraph.look.size < title.look.size - 2:
+                paragraph.kind = ""
     sort_small_print(own, body)
     _drop_references(own, body)
     find_run_ins(own, body)
@@ -57,18 +61,21 @@ def _find_text(paragraphs: list[Paragraph], body: Body) -> None:
                 or wording.ENDS_SENTENCE.search(text[-40:])
                 or starts_item(paragraph.lines[0])
             )
-            if (is_body and is_sentence) or wording.is_usual_heading(text):
+            fills_column = len(paragraph.lines) > 1 and paragraph.width > body.width * 0.85
+            if (is_body and (is_sentence or fills_column)) or wording.is_usual_heading(text):
                 table_page = 0
         paragraph.in_table = paragraph.page == table_page
         if is_body and (paragraph.is_prose or not paragraph.in_table):
             paragraph.kind = "text"
+        elif paragraph.in_table:
+            paragraph.kind = ""
 
 
 def _is_body(paragraph: Paragraph, body: Body) -> bool:
     if not body.has_size(paragraph.look):
         return False
     if paragraph.is_cell:
-        return paragraph.is_prose and body.has_look(paragraph.look)
+        return paragraph.is_prose and body.has_look(paragraph.look) and paragraph.width > body.width * 0.3
     if sum(map(str.isalpha, paragraph.text)) < len(paragraph.text) * 0.3 and not paragraph.text.endswith("."):
         return False
     is_plain = sum(body.has_look(word.look) for word in paragraph.words) > len(paragraph.words) / 5

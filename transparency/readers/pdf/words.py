@@ -1,7 +1,6 @@
 """The words of a PDF's pages, each with its place and type, from PDFium."""
 
 import ctypes
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -12,14 +11,13 @@ import pypdfium2.raw as raw
 from transparency.document import Box
 from transparency.readers import limits
 from transparency.readers.blocks import PLAIN_CHARACTERS, Look
+from transparency.readers.pdf.fonts import DIAGONAL, Fonts
 from trialdesign.errors import UserError
 
 # PDFium marks a hyphen at the end of a line as U+0002 and puts no break after it.
-_WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+# TeX draws accents apart from their letters, often out of order, so they are left out.
+_WORD = re.compile(r"[^\s\x02´¨˜ˆ¸˘ˇ˚˙]+\x02?|\x02")
 _LETTER = re.compile("[A-Za-z]")
-_BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi)|[.-]B[dI]?(?:It)?$|BX")
-_ITALIC = re.compile(r"(?i:ital|obli)|[.-]B?I$|It$")
-_DIAGONAL = -1
 
 
 @dataclass(slots=True)
@@ -78,7 +76,7 @@ def read_page(document: pdfium.PdfDocument, index: int) -> Page:
     source = document[index]
     text_page = source.get_textpage()
     found = _words(text_page.raw)
-    directions = Counter(direction for _, direction in found if direction != _DIAGONAL)
+    directions = Counter(direction for _, direction in found if direction != DIAGONAL)
     direction = max(directions, key=directions.__getitem__, default=0)
     left, bottom, right, top = source.get_bbox()
     (x0, y0), (x1, y1) = _turn(left, top, direction), _turn(right, bottom, direction)
@@ -113,13 +111,13 @@ def _words(text_page: raw.FPDF_TEXTPAGE) -> list[tuple[Word, int]]:
     unicode = raw.FPDFText_GetUnicode
     text = "".join([chr(min(unicode(text_page, index), 0x10FFFF)) for index in range(count)])
     x, y, rectangle = ctypes.c_double(), ctypes.c_double(), raw.FS_RECTF()
-    types = _Types(text_page)
+    fonts = Fonts(text_page)
     words: list[tuple[Word, int]] = []
     for match in _WORD.finditer(text):
         start, end = match.span()
         letter = _LETTER.search(text, start, end)
         anchor = letter.start() if letter else start
-        look, direction = types.at(anchor)
+        look, direction = fonts.at(anchor)
         raw.FPDFText_GetCharOrigin(text_page, anchor, x, y)
         left, baseline = _turn(x.value, y.value, direction)
         if anchor != start:
@@ -136,43 +134,6 @@ def _words(text_page: raw.FPDF_TEXTPAGE) -> list[tuple[Word, int]]:
                 (Word(word, left, max(left, right), baseline, look, text[start - 1] == " "), direction)
             )
     return words
-
-
-class _Types:
-    """The look and direction of each of a page's text objects, asked for once."""
-
-    def __init__(self, text_page: raw.FPDF_TEXTPAGE) -> None:
-        self._text_page = text_page
-        self._known: dict[bytes, tuple[Look, int]] = {}
-        self._looks: dict[tuple[bytes, float, int], Look] = {}
-        self._name = ctypes.create_string_buffer(256)
-        self._matrix = raw.FS_MATRIX()
-        self._colour = [ctypes.c_uint() for _ in "rgba"]
-
-    def at(self, index: int) -> tuple[Look, int]:
-        address = bytes(raw.FPDFText_GetTextObject(self._text_page, index))
-        if address not in self._known:
-            self._known[address] = self._ask(index)
-        return self._known[address]
-
-    def _ask(self, index: int) -> tuple[Look, int]:
-        matrix = self._matrix
-        raw.FPDFText_GetMatrix(self._text_page, index, matrix)
-        raw.FPDFText_GetFontInfo(self._text_page, index, self._name, len(self._name), None)
-        raw.FPDFText_GetFillColor(self._text_page, index, *self._colour)
-        size = round(
-            abs(raw.FPDFText_GetFontSize(self._text_page, index)) * math.hypot(matrix.c, matrix.d), 1
-        )
-        red, green, blue = (channel.value // 64 for channel in self._colour[:3])
-        key = (self._name.value, size, red * 16 + green * 4 + blue)
-        if key not in self._looks:
-            # Without the subset's prefix, or the suffix of a font that holds only ligatures or signs.
-            name = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", key[0].decode("latin-1"))
-            self._looks[key] = Look(
-                size, bool(_BOLD.search(name)), bool(_ITALIC.search(name)), False, key[2], name
-            )
-        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        return self._looks[key], round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else _DIAGONAL
 
 
 def _is_picture(page: pdfium.PdfPage, area: float) -> bool:

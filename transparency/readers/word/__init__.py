@@ -42,13 +42,17 @@ def read_word(data: bytes) -> list[Block]:
     blocks = list(reader.blocks(document))
     if not any(block.text for block in blocks) and document.find(".//blip") is not None:
         raise UserError("This Word file holds only pictures, such as scanned pages, and no text to read.")
-    if sum(block.role == "heading" for block in blocks) < 2:
+    if sum(block.role == "heading" and _is_marked(block) for block in blocks) < 2:
         guess_headings(blocks)
     for note in [*footnotes, *endnotes]:
         if (note.tag, attribute(note, "id")) in reader.cited_notes:
             texts = [block.text for block in reader.blocks(note)]
             blocks += [Block(text, "footnote") for text in texts if not wording.REFERENCE.search(text)]
     return blocks
+
+
+def _is_marked(heading: Block) -> bool:
+    return bool(heading.level) or heading.look.bold or heading.look.italic
 
 
 def _main_part(archive: zipfile.ZipFile) -> str:

@@ -6,8 +6,7 @@ from collections import defaultdict
 from lxml import etree
 
 from transparency.readers.word.styles import attribute, number, properties
-
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
+from transparency.readers.wording import ROMAN_NUMERALS
 
 
 class Numbering:
@@ -47,8 +46,8 @@ class Numbering:
 def _spell(count: int, form: str) -> str:
     if form.endswith("Letter") and 1 <= count <= 26:
         spelled = chr(ord("a") + count - 1)
-    elif form.endswith("Roman") and 1 <= count <= len(_ROMAN):
-        spelled = _ROMAN[count - 1]
+    elif form.endswith("Roman") and 1 <= count <= len(ROMAN_NUMERALS):
+        spelled = ROMAN_NUMERALS[count - 1]
     else:
         spelled = "" if form == "none" else str(count)
     return spelled.upper() if form.startswith("upper") else spelled

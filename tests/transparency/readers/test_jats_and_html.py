@@ -1,0 +1,77 @@
+import pytest
+
+from trialdesign.errors import UserError
+
+
+def article(body, front="", doctype=""):
+    title = "<title-group><article-title>A trial</article-title></title-group>"
+    return f"{doctype}<article><front><article-meta>{title}{front}</article-meta></front><body>{body}</body></article>"
+
+
+def test_jats_resolves_no_entity_but_the_named_characters(shape, tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("private words")
+    doctype = (
+        f'<!DOCTYPE article SYSTEM "a.dtd" [<!ENTITY file SYSTEM "{secret.as_uri()}"><!ENTITY own "mine">]>'
+    )
+    source = article(
+        "<sec><title>Methods</title><p>Ages 5&ndash;9 &file;&own;only.</p></sec>", doctype=doctype
+    )
+    assert shape(source)[1] == ("Methods", "Ages 5–9 only.")
+
+
+def test_jats_statements_in_the_metadata_are_kept(shape):
+    front = """<author-notes><fn><label>1</label><p>No competing interests.</p></fn></author-notes>
+        <funding-group><funding-statement>Paid for by a charity.</funding-statement></funding-group>"""
+    assert shape(article("<p>Text.</p>", front))[1:] == [
+        ("", "Text."),
+        ("Funding Statement", "Paid for by a charity."),
+        ("Footnotes", "No competing interests."),
+    ]
+
+
+def test_jats_lists_and_figures_inside_a_paragraph(shape):
+    body = """<sec><title>Methods</title><p>We took:<list list-type="order"><list-item><p>Adults</p></list-item>
+        </list><fig><label>Fig. 1</label><caption><title>Flow.</title></caption></fig>That is all.</p></sec>"""
+    assert [text for _, text in shape(article(body))[1:]] == [
+        "We took:",
+        "1. Adults",
+        "Fig. 1 Flow.",
+        "That is all.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (article("<p>Text.</p>")[:-20], "damaged or cut short at line 1"),
+        ("<?xml version='1.0'?><clinical_study/>", "not a JATS article"),
+        ("<article><front></front></article>", "not its full text"),
+        (f"<pmc-articleset>{article('') * 2}</pmc-articleset>", "holds 2 articles"),
+        (
+            "<html><script>load()</script><body><p>Loading</p></body></html>",
+            "saved without the article's text",
+        ),
+    ],
+)
+def test_refusals(shape, source, cause):
+    with pytest.raises(UserError, match=cause):
+        shape(source)
+
+
+def test_a_web_page_is_read_without_its_site(shape):
+    page = """<!doctype html><html><head><meta name="citation_title" content="A trial"></head><body>
+        <nav><h2>Methods</h2></nav><div class="cookie-banner"><p>We use cookies.</p></div>
+        <div><h1>A trial</h1><p>Ann Smith, Bo Li</p><p>Funding: a charity.</p>
+          <section><h2>Methods</h2><p>We <em>random</em>ised them.<sup>1</sup> Then we waited for a year.</p>
+            <figure><h3>Figure 1.</h3><figcaption>Flow.</figcaption><p><a href="f">Open in a new tab</a></p></figure>
+            <table><tr><td>Age</td><td>54</td></tr></table></section>
+          <section><h2>References</h2><ol><li>Li B. Sleep. 2019;4:1.</li></ol></section></div>
+        <div><h2>Most read</h2><p>News.</p></div></body></html>"""
+    assert shape(page) == [
+        ("Title", "A trial"),
+        ("", "Funding: a charity."),
+        ("Methods", "We randomised them.1"),
+        ("Methods", "Then we waited for a year."),
+        ("Methods", "Figure 1. Flow."),
+    ]

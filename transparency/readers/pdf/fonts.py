@@ -1,0 +1,67 @@
+"""The type and direction of a page's text."""
+
+import ctypes
+import math
+import re
+from functools import lru_cache
+
+import pypdfium2.raw as raw
+
+from transparency.readers.blocks import Look
+
+DIAGONAL = -1
+_BOLD = re.compile(r"(?i:bold|black|heavy|demi|medi)|[.-]B[dI]?(?:It)?$|BX")
+_ITALIC = re.compile(r"(?i:ital|obli)|[.-]B?I$|It$")
+
+
+class Fonts:
+    """Asks PDFium about each of a page's text objects once."""
+
+    def __init__(self, text_page: raw.FPDF_TEXTPAGE) -> None:
+        self._text_page = text_page
+        self._known: dict[bytes, tuple[Look, int]] = {}
+        self._name = ctypes.create_string_buffer(256)
+        self._matrix = raw.FS_MATRIX()
+        self._colour = [ctypes.c_uint() for _ in "rgba"]
+
+    def at(self, index: int) -> tuple[Look, int]:
+        """A character's look, and its direction in quarter turns anticlockwise, or `DIAGONAL`."""
+        text_object = raw.FPDFText_GetTextObject(self._text_page, index)
+        address = bytes(text_object)
+        if address not in self._known:
+            self._known[address] = self._ask(index, text_object)
+        return self._known[address]
+
+    def _ask(self, index: int, text_object: raw.FPDF_PAGEOBJECT) -> tuple[Look, int]:
+        raw.FPDFText_GetMatrix(self._text_page, index, self._matrix)
+        a, b, c, d = self._matrix.a, self._matrix.b, self._matrix.c, self._matrix.d
+        area = abs(a * d - b * c)
+        size = abs(raw.FPDFText_GetFontSize(self._text_page, index)) * area / (math.hypot(a, b) or 1)
+        raw.FPDFText_GetFillColor(self._text_page, index, *self._colour)
+        red, green, blue = (channel.value // 64 for channel in self._colour[:3])
+        name = self._font_name(index, text_object)
+        # A font that has no bold or italic is outlined or slanted instead.
+        if raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE:
+            name += b"-Bold"
+        if abs(a * c + b * d) > area * 0.1:
+            name += b"-Oblique"
+        quarters = math.atan2(b, a) / (math.pi / 2)
+        direction = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.06 else DIAGONAL
+        return _look(name, round(size, 1), red * 16 + green * 4 + blue), direction
+
+    def _font_name(self, index: int, text_object: raw.FPDF_PAGEOBJECT) -> bytes:
+        self._name.value = b""
+        raw.FPDFText_GetFontInfo(self._text_page, index, self._name, len(self._name), None)
+        if self._name.value:
+            return self._name.value
+        # Type 3 fonts have no name, but the width of their "e" tells them apart.
+        width = ctypes.c_float()
+        raw.FPDFFont_GetGlyphWidth(raw.FPDFTextObj_GetFont(text_object), ord("e"), 1000, width)
+        return b"%.0f" % width.value
+
+
+@lru_cache(maxsize=1024)
+def _look(font: bytes, size: float, colour: int) -> Look:
+    # Without the subset's prefix, or the suffix of a font that holds only ligatures or signs.
+    name = re.sub(r"^[A-Z]{6}\+|\+[0-9a-f]{2}$", "", font.decode("latin-1"))
+    return Look(size, bool(_BOLD.search(name)), bool(_ITALIC.search(name)), colour=colour, family=name)
