@@ -4,6 +4,7 @@ It is a new interpreter rather than a `multiprocessing` child, which a Celery wo
 not have, and which would inherit the loaded model along with its memory limit.
 """
 
+import gc
 import json
 import logging
 import math
@@ -34,7 +35,7 @@ def run_isolated(function: str, data: bytes, *arguments: str | int) -> bytes:
     environment["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-c", _START],
+            [sys.executable, "-P", "-S", "-c", _START],  # The path is ours, so `site` has nothing to add.
             input=request + b"\n" + data,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -60,6 +61,7 @@ def serve() -> None:
     """The child's side: the request comes on standard input and the answer leaves on standard output."""
     function, arguments, memory, seconds = json.loads(sys.stdin.buffer.readline())
     _limit_self(memory, seconds)
+    gc.set_threshold(100_000)  # A reader makes many small objects and keeps nearly all of them.
     module, name = function.split(":")
     try:
         status, answer = 0, getattr(import_module(module), name)(sys.stdin.buffer.read(), *arguments)

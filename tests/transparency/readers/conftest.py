@@ -68,8 +68,8 @@ class Pdf:
             table += f"{len(file):010} 00000 n \n"
             file += f"{number} 0 obj\n{body}\nendobj\n"
         size = len(objects) + 1
-        end = f"xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(file)}\n%%EOF"
-        return (file + end).encode()
+        end = f"xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R{trailer}>>"
+        return f"{file}{end}\nstartxref\n{len(file)}\n%%EOF".encode()
 
     def read(self):
         return read_file(self.save(), "paper.pdf")

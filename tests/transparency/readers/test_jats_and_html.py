@@ -5,7 +5,8 @@ from trialdesign.errors import UserError
 
 def article(body, front="", doctype=""):
     title = "<title-group><article-title>A trial</article-title></title-group>"
-    return f"{doctype}<article><front><article-meta>{title}{front}</article-meta></front><body>{body}</body></article>"
+    front = f"<front><article-meta>{title}{front}</article-meta></front>"
+    return f"{doctype}<article>{front}<body>{body}</body></article>"
 
 
 def test_jats_resolves_no_entity_but_the_named_characters(shape, tmp_path):
@@ -31,8 +32,9 @@ def test_jats_statements_in_the_metadata_are_kept(shape):
 
 
 def test_jats_lists_and_figures_inside_a_paragraph(shape):
-    body = """<sec><title>Methods</title><p>We took:<list list-type="order"><list-item><p>Adults</p></list-item>
-        </list><fig><label>Fig. 1</label><caption><title>Flow.</title></caption></fig>That is all.</p></sec>"""
+    body = """<sec><title>Methods</title><p>We took:
+        <list list-type="order"><list-item><p>Adults</p></list-item></list>
+        <fig><label>Fig. 1</label><caption><title>Flow.</title></caption></fig>That is all.</p></sec>"""
     assert [text for _, text in shape(article(body))[1:]] == [
         "We took:",
         "1. Adults",
@@ -64,7 +66,8 @@ def test_a_web_page_is_read_without_its_site(shape):
         <nav><h2>Methods</h2></nav><div class="cookie-banner"><p>We use cookies.</p></div>
         <div><h1>A trial</h1><p>Ann Smith, Bo Li</p><p>Funding: a charity.</p>
           <section><h2>Methods</h2><p>We <em>random</em>ised them.<sup>1</sup> Then we waited for a year.</p>
-            <figure><h3>Figure 1.</h3><figcaption>Flow.</figcaption><p><a href="f">Open in a new tab</a></p></figure>
+            <figure><h3>Figure 1.</h3><figcaption>Flow.</figcaption>
+              <p><a href="f">Open in a new tab</a></p></figure>
             <table><tr><td>Age</td><td>54</td></tr></table></section>
           <section><h2>References</h2><ol><li>Li B. Sleep. 2019;4:1.</li></ol></section></div>
         <div><h2>Most read</h2><p>News.</p></div></body></html>"""

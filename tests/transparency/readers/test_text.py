@@ -8,8 +8,8 @@ from transparency.readers.formats import read_file
 from trialdesign.errors import UserError
 
 PASSAGE = (
-    "Adults with asthma were invited by their family doctors to take part in the trial. Those who agreed were "
-    "seen by a nurse, who explained the study and took their consent before any measurement was made."
+    "Adults with asthma were invited by their family doctors to take part in the trial. Those who agreed "
+    "were seen by a nurse, who explained the study and got their consent before any measurement was made."
 )
 
 

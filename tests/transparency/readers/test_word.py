@@ -49,7 +49,8 @@ def test_field_codes_comments_and_hidden_text_are_left_out(methods):
 
 def test_text_boxes_are_read_once_and_content_controls_without_their_prompts(methods):
     box = f"<w:drawing><w:txbxContent>{paragraph('In a box.')}</w:txbxContent></w:drawing>"
-    both = f"<mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"
+    both = f"""<mc:AlternateContent><mc:Choice>{box}</mc:Choice>
+        <mc:Fallback>{box}</mc:Fallback></mc:AlternateContent>"""
     controls = "".join(
         f"<w:sdt><w:sdtPr>{settings}</w:sdtPr><w:sdtContent>{paragraph(text)}</w:sdtContent></w:sdt>"
         for settings, text in [("", "In a control."), ("<w:showingPlcHdr/>", "Click to enter text.")]

@@ -62,30 +62,30 @@ def commonest_look(words: list[Word]) -> Look:
 
 
 def page_lines(page: Page) -> list[Line]:
-    pieces = [piece for row in _rows(_without_line_numbers(page.words)) for piece in _cut_at_gaps(row)]
+    pieces = [piece for row in _rows(_without_line_numbers(page)) for piece in _cut_at_gaps(row)]
     return [Line(words, page, order) for order, words in enumerate(pieces)]
 
 
-def _without_line_numbers(words: list[Word]) -> list[Word]:
+def _without_line_numbers(page: Page) -> list[Word]:
     """Line numbers rise in even steps down a margin, clear of nearly all other words."""
-    others = [word for word in words if not word.text.isdecimal()]
-    numbers = sorted(
-        (word for word in words if word.text.isdecimal() and len(word.text) < 6), key=lambda w: w.baseline
-    )
+    others = [word for word in page.words if not word.text.isdecimal()]
     if not others:
         return []
-    spare = len(others) // 10
-    left = sorted(word.left for word in others)[min(spare, 3)]
-    right = sorted(word.right for word in others)[-1 - min(spare, 3)]
+    numbers = [word for word in page.words if word.text.isdecimal() and len(word.text) < 6]
+    numbers.sort(key=lambda word: word.baseline)
+    spare = min(len(others) // 10, 3)
+    left = min(sorted(word.left for word in others)[spare] - 3, page.width * 0.2)
+    right = max(sorted(word.right for word in others)[-1 - spare] + 3, page.width * 0.8)
+    margins = [word for word in numbers if word.right < left or word.left > right]
     unwanted: set[int] = set()
-    for margin in ([w for w in numbers if w.right < left - 3], [w for w in numbers if w.left > right + 3]):
-        # A journal's own numbers may stand beside the author's.
-        for edge in {round(word.left) for word in margin}:
-            column = [word for word in margin if abs(word.left - edge) < word.look.size * 1.2]
-            steps = [int(b.text) - int(a.text) for a, b in pairwise(column)]
-            if len(steps) < 8 or sum(step in (1, 2, 5, 10) for step in steps) >= len(steps) * 0.7:
-                unwanted.update(map(id, column))
-    return [word for word in words if id(word) not in unwanted]
+    # A journal's own numbers may stand beside the author's.
+    for edge in {round(word.left) for word in margins}:
+        column = [word for word in margins if abs(word.left - edge) < word.look.size * 1.2]
+        steps = [int(b.text) - int(a.text) for a, b in pairwise(column)]
+        is_even = len(steps) > 2 and max(map(steps.count, (1, 2, 5, 10))) >= len(steps) * 0.7
+        if is_even or (edge < left and len(steps) < 12):
+            unwanted.update(map(id, column))
+    return [word for word in page.words if id(word) not in unwanted]
 
 
 def _rows(words: list[Word]) -> Iterator[list[Word]]:
