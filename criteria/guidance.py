@@ -1,4 +1,4 @@
-"""Exclusions that published guidance discourages. Trials copy them from each other, so frequency is no defence."""
+"""Exclusions that published guidance discourages, however many trials have copied them."""
 
 import re
 import tomllib

@@ -1,4 +1,4 @@
-"""Who may do what with a draft. To anyone it is not shared with, owners of the site included, it does not exist."""
+"""Who may do what with a draft. To everyone else, owners of the site included, it does not exist."""
 
 from dataclasses import dataclass
 from enum import IntEnum

@@ -52,7 +52,7 @@ class Criterion:
 
     @property
     def lines(self) -> list[str]:
-        return [line.strip() for line in self.text.split("\n") if line.strip()]
+        return [line.rstrip() for line in self.text.strip().split("\n") if line.strip()]
 
     @property
     def lead(self) -> str:
@@ -65,8 +65,9 @@ class Criterion:
         return f"{cohort}: {self.lead}" if cohort else self.lead
 
     @property
-    def sub_items(self) -> list[str]:
-        return self.lines[1:]
+    def sub_items(self) -> list[tuple[int, str]]:
+        """Each with its depth, from 1. Two spaces of indent are one level more."""
+        return [(1 + (len(line) - len(line.lstrip())) // 2, line.lstrip()) for line in self.lines[1:]]
 
     @property
     def trial_ids(self) -> list[str]:

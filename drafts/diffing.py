@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from os.path import commonprefix
+from itertools import takewhile
 
 from drafts.content import CRITERION_TEXTS, SIDES, Content, Criterion
 from drafts.fields import all_fields
@@ -38,8 +38,8 @@ def compare(old: Content, new: Content) -> list[Difference]:
 
 def diff_words(old: str, new: str) -> list[Piece]:
     before, after = re.findall(r"\s+|\S+\s*", old), re.findall(r"\s+|\S+\s*", new)
-    head = len(commonprefix([before, after]))
-    tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+    head = _shared_start(before, after)
+    tail = _shared_start(before[head:][::-1], after[head:][::-1])
     gone, come = before[head : len(before) - tail], after[head : len(after) - tail]
     steps = [("replace", 0, len(gone), 0, len(come))]
     if len(gone) * len(come) <= _MOST_PAIRS:
@@ -52,6 +52,10 @@ def diff_words(old: str, new: str) -> list[Piece]:
             pieces += [("removed", gone[start:end]), ("added", come[new_start:new_end])]
     pieces.append(("same", before[len(before) - tail :]))
     return [Piece(kind, "".join(words)) for kind, words in pieces if words]
+
+
+def _shared_start(one: list[str], other: list[str]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
 
 def _shown(old: Content, new: Content, key: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from criteria.models import Comparison
 from drafts.content import Cells, Content, Criterion, clean_cells, clean_text
 from drafts.merging import Change, Outcome, merge
 from drafts.models import Draft, Version
@@ -28,6 +29,13 @@ def create_draft(*, user: User, cells: Mapping[str, object], samples: Sequence[s
     return Draft.objects.create(
         owner=user, edited_by=user, cells=cleaned, title=_title(cleaned), samples=list(samples)
     )
+
+
+@transaction.atomic
+def delete_draft(draft: Draft) -> None:
+    """Requests for suggestions that were made for it hold its text, and go with it."""
+    Comparison.objects.filter(draft_key=str(draft.pk)).delete()
+    draft.delete()
 
 
 @transaction.atomic

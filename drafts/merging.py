@@ -1,4 +1,4 @@
-"""Applies one editor's changes to a draft that others may have changed meanwhile. Nothing is overwritten unseen."""
+"""Applies one editor's changes to a draft that others may have changed, overwriting nothing unseen."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

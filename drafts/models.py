@@ -52,7 +52,7 @@ class Share(models.Model):
 
 
 class Version(models.Model):
-    """The cells at one moment. Versions without a name are automatic, and only the latest of those are kept."""
+    """The cells at one moment. Those without a name are automatic, and only the latest are kept."""
 
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="versions")
     name = models.CharField(max_length=200, blank=True)

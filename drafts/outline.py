@@ -84,6 +84,6 @@ def criteria_text(content: Content) -> str:
         lines = []
         for entry in content.written(side):
             lines.append(f"* {entry.labelled_lead}")
-            lines += [f"  * {item}" for item in entry.sub_items]
+            lines += [f"{'  ' * depth}* {item}" for depth, item in entry.sub_items]
         blocks += [f"{side.capitalize()} Criteria:", "\n".join(lines) or "* None"]
     return "\n\n".join(blocks)

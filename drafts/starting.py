@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from drafts.content import MAX_CHARACTERS, SIDES, Content, Criterion
+from drafts.content import MAX_CHARACTERS, SIDES, Cells, Content, Criterion
 from drafts.editing import create_draft
 from drafts.fields import PHASES, SEXES
 from drafts.models import Draft
@@ -14,14 +14,15 @@ from search.models import Trial
 from search.records import vocabulary
 from trialdesign.errors import UserError
 from trialdesign.text.ages import format_age
-from trialdesign.text.criteria import split_criteria
+from trialdesign.text.criteria import is_placeholder, split_criteria
 
 _LONGEST_IDEA = 400
 _PHASE = re.compile(r"\bphase (1|2|3|4|IV|I{1,3})(?:/(2|3|I{2,3}))?\b", re.IGNORECASE)
 _ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4"}
 _QUESTION = re.compile(
     r"(?:.*?\b(?:trial|study) (?:of|comparing) )?(?P<intervention>[^:]+?) "
-    r"(?:versus|vs\.?|compared (?:with|to)) (?P<comparator>[^:]+?) (?:in|for|among) (?P<population>[^:]+?)\.?(?::.*)?",
+    r"(?:versus|vs\.?|compared (?:with|to)) (?P<comparator>[^:]+?) "
+    r"(?:in|for|among) (?P<population>[^:]+?)\.?(?::.*)?",
     re.IGNORECASE,
 )
 _CONTROL = re.compile(r"\b(?:placebos?|sham|usual care|standard (?:of )?care)\b", re.IGNORECASE)
@@ -57,7 +58,11 @@ def read_pasted(text: str, side: str = "inclusion") -> list[Criterion]:
 
 
 def start_from_trial(*, user: User, trial: Trial) -> Draft:
-    """Copy the design. The sponsor, dates and registration belong to that trial, and stay behind."""
+    return create_draft(user=user, cells=cells_of(trial))
+
+
+def cells_of(trial: Trial) -> Cells:
+    """A trial's design. The sponsor, dates and registration belong to that trial, and stay behind."""
     phase, sex = "/".join(sorted(trial.phases)), trial.sex.lower()
     controls = [name for name in trial.interventions if _CONTROL.search(name)]
     cells = {
@@ -82,8 +87,9 @@ def start_from_trial(*, user: User, trial: Trial) -> Draft:
         Criterion(side, entry["text"], source=trial.id, cohort=entry["cohort"])
         for side in SIDES
         for entry in getattr(trial, side)
+        if not is_placeholder(entry["text"])
     ]
-    return create_draft(user=user, cells=Content(cells).with_criteria(criteria))
+    return Content(cells).with_criteria(criteria)
 
 
 def copy_draft(*, user: User, draft: Draft) -> Draft:

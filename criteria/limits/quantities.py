@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from criteria.limits.vocabulary import LOWER_NORMAL, UPPER_NORMAL, WORDING
+from criteria.limits.vocabulary import LOWER_NORMAL, MEASURES, UPPER_NORMAL, WORDING
 
 # One character for one, so that offsets still point into the original text.
 _PLAIN = str.maketrans(
@@ -102,7 +102,8 @@ def _read(text: str, number: re.Match[str], floor: int) -> Quantity:
     second = _NUMBER.match(text, link.end()) if link else None
     if link and second and (not link["and"] or _BETWEEN.search(text, floor, start)):
         last_unit, last_end, last_of_age = _read_unit(text, second.end())
-        if _value(second[0]) > value or (unit and last_unit and unit != last_unit):
+        days = MEASURES["window"].factors if unit and last_unit else {}
+        if _value(second[0]) * days.get(last_unit, 1) > value * days.get(unit, 1):
             low = Bound(">" if operator == ">" else ">=", value, unit or last_unit)
             high = Bound("<" if link["strict"] else "<=", _value(second[0]), last_unit or unit)
             return Quantity(start, last_end, (low, high), of_age or last_of_age)

@@ -137,7 +137,7 @@ def _only_filler(text: str, named: _Subject, end: int) -> bool:
 
 def _fits(key: str, quantity: Quantity) -> bool:
     measure, first = MEASURES[key], quantity.bounds[0]
-    if quantity.of_age and key != "age" or quantity.within and first.unit in MEASURES["window"].factors:
+    if (quantity.of_age and key != "age") or (quantity.within and first.unit in MEASURES["window"].factors):
         return False
     if first.operator == "=" and key not in _PERFORMANCE:
         return False

@@ -31,7 +31,7 @@ class Measure:
         return not unit or unit in self.factors or (self.relative and unit in (UPPER_NORMAL, LOWER_NORMAL))
 
     def standardise(self, value: float, unit: str) -> tuple[float | None, str]:
-        """Convert to the measure's own unit. Without a unit, succeed only if just one reading is plausible."""
+        """Convert to the measure's own unit. A bare number must have just one plausible reading."""
         if unit in (UPPER_NORMAL, LOWER_NORMAL):
             return value, unit
         low, high = self.plausible

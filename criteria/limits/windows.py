@@ -12,8 +12,8 @@ _RECENT = re.compile(
 _IN_THE = re.compile(r"\b(?:in|during) (?:the )?$")
 _BEFORE_START = re.compile(r" (?:prior|before|preceding)\b")
 _SINCE = re.compile(
-    r"(?: \([^()]{1,60}\))? (?:(?:must |should )?(?:have |has )?(?:elapsed|passed)|since|prior|before|after|from"
-    r"|post|following|ago|earlier|previously|wash-?\s?out)\b"
+    r"(?: \([^()]{1,60}\))? (?:(?:must |should )?(?:have |has )?(?:elapsed|passed)"
+    r"|since|prior|before|after|from|post|following|ago|earlier|previously|wash-?\s?out)\b"
 )
 _EVENT_FOLLOWS = re.compile(r"[^,;]{0,40}\b(?:since|after|from|following|wash-? ?out)\b")
 _DURATION = re.compile(r"\b(?:for|stable|duration|lasting)\b[^,;.]{0,25}$")
@@ -35,9 +35,13 @@ def read_window(quantity: Quantity, before: str, after: str) -> tuple[str, Bound
             bound = Bound(">=", bound.value, bound.unit)
         else:
             return None
-    elif not quantity.within and not _WASHOUT_OF.search(before):
-        if not _SINCE.match(after) or _DURATION.search(before):
-            return None
+    elif not (quantity.within or _WASHOUT_OF.search(before) or _counts_from_an_event(before, after)):
+        return None
     event_follows = len(before) < 25 or _EVENT_FOLLOWS.match(after)
     clause = _OWN_START.sub(" ", f"{before[-120:]} {after[:80] if event_follows else ''}")
     return ("washout" if _TREATMENT.search(clause) and not _TEST.search(clause) else "window"), bound
+
+
+def _counts_from_an_event(before: str, after: str) -> bool:
+    """True of "at least 4 weeks since surgery", but not of the duration in "for at least 4 weeks before"."""
+    return bool(_SINCE.match(after)) and not _DURATION.search(before)

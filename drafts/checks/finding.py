@@ -3,17 +3,18 @@
 import hashlib
 from dataclasses import dataclass
 
-from criteria.guidance import Source
+from criteria.guidance import Guidance
 from drafts.content import IGNORED
 
 # Most serious first: each kind's label and tone.
 KINDS = {
     "contradiction": ("Contradiction", "bad"),
+    "unset": ("Age field", "warn"),
     "duplicate": ("Duplicate", "warn"),
     "unit": ("Unit", "warn"),
     "borrowed": ("From another trial", "warn"),
     "gender": ("Sex and gender", "warn"),
-    "guidance": ("Guidance", "info"),
+    "guidance": ("Discouraged", "info"),
     "vague": ("Vague", ""),
 }
 
@@ -36,7 +37,7 @@ class Finding:
     # The other party to a duplicate or contradiction. The message says "{other}" where its name goes.
     other: str = ""
     fix: Fix | None = None
-    sources: tuple[Source, ...] = ()
+    guidance: Guidance | None = None
 
     @property
     def ignore_key(self) -> str:

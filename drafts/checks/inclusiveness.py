@@ -26,7 +26,7 @@ def find_discouraged(content: Content) -> Iterator[Finding]:
         for guidance in _discouraged(criterion.text, criterion.side, cancer=cancer):
             age_limit_seen |= guidance.key == "upper_age"
             if not criterion.rationale.strip():
-                yield _finding(criterion.key, guidance, " If it is needed, give a rationale.")
+                yield _finding(criterion.key, guidance)
     if content.ages[1] and not age_limit_seen:
         yield from (
             _finding("max_age", found)
@@ -34,8 +34,8 @@ def find_discouraged(content: Content) -> Iterator[Finding]:
         )
 
 
-def _finding(key: str, guidance: Guidance, ending: str = "") -> Finding:
-    return Finding("guidance", key, f"{guidance.title}. {guidance.advice}{ending}", sources=guidance.sources)
+def _finding(key: str, guidance: Guidance) -> Finding:
+    return Finding("guidance", key, f"{guidance.title}.", guidance=guidance)
 
 
 def review_gender(content: Content) -> tuple[tagger.Tags, list[Finding]]:

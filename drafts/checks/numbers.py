@@ -11,24 +11,9 @@ from drafts.checks.words import QUALIFIED, WORDING, meaningful_words
 from drafts.content import Content, Criterion
 from trialdesign.text.ages import format_age
 
-_UNITLESS = re.compile(WORDING["unitless"], re.IGNORECASE | re.MULTILINE)
+_PATTERNS = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in WORDING["limits"].items()}
 _SCORES = ("karnofsky",)
 _TIMES = ("washout", "window")
-_BOTH_SEXES = re.compile(
-    r"\b(?:(?:fe)?males?|(?:wo)?m[ae]n) (?:or|and|and/or) (?:non-pregnant )?(?:(?:fe)?males?|(?:wo)?m[ae]n)\b",
-    re.I,
-)
-_EITHER = re.compile(r"\bor\b|\b(?:one|any) of\b", re.IGNORECASE)
-_EITHER_END = re.compile(
-    r"\d\D{0,20}\bor (?:[<>≤≥]|(?:less|more|greater|older|younger) than|above|below)\D{0,15}\d"
-)
-_TOGETHER = re.compile(r"\b(?:and|with|who|whose|plus|despite|while|in)\b|\ball of\b|\n", re.IGNORECASE)
-_ADULTS = re.compile(
-    r"^(?:\w+ ){0,2}adults?\b(?!.*\b(?:child|p(?:a)?ediatric|adolesc|infant|parent|caregiver))", re.I
-)
-_CHILDREN = re.compile(
-    r"^(?:\w+ )?(?:children|infants|neonates)\b(?!.*\b(?:adult|parent|mother|caregiver))", re.I
-)
 _AGE_FIELDS = {True: "min_age", False: "max_age"}
 
 _read_limits = lru_cache(maxsize=2048)(read_limits)
@@ -53,10 +38,8 @@ def find_missing_units(criterion: Criterion) -> Iterator[Finding]:
         if limit.unit and limit.standard is None:
             yield Finding("unit", criterion.key, f"“{limit}” is not a plausible value. Check the unit.")
         elif not limit.unit and measure.unit and limit.measure not in _SCORES:
-            yield Finding(
-                "unit", criterion.key, f"{limit.label} has no unit.", fix=_unit_fix(criterion, limit)
-            )
-    for match in _UNITLESS.finditer(text):
+            yield Finding("unit", criterion.key, f"“{limit}” has no unit.", fix=_unit_fix(criterion, limit))
+    for match in _PATTERNS["unitless"].finditer(text):
         yield Finding("unit", criterion.key, f"“{match[0]}” has no unit.")
 
 
@@ -64,7 +47,12 @@ def _unit_fix(criterion: Criterion, limit: Limit) -> Fix | None:
     """Offered only where one unit alone makes sense of the number."""
     measure, text = MEASURES[limit.measure], criterion.text
     end = max(other.end for other in _read_limits(text) if other.start == limit.start and not other.unit)
-    if limit.standard is None or not text[end - 1].isdigit() or (measure.relative and limit.value <= 5):
+    if limit.standard is None or (measure.relative and limit.value <= 5):
+        return None
+    end = limit.start + max(
+        (number.end() for number in re.finditer(r"\d", text[limit.start : end])), default=0
+    )
+    if end == limit.start:
         return None
     fitting = (
         unit for unit in measure.factors if measure.standardise(limit.value, unit)[0] == limit.standard
@@ -92,17 +80,18 @@ def find_clashes(content: Content) -> Iterator[Finding]:
 @lru_cache(maxsize=2048)
 def _binding_limits(text: str, side: str) -> list[Limit]:
     """Limits that hold whatever else is true: all parts of an inclusion must be met, any part excludes."""
-    limits = [limit for limit in entry_limits(text, side) if limit.measure not in _TIMES]
+    skipped = (*_TIMES, "age") if _PATTERNS["other_age"].search(text) else _TIMES
+    limits = [limit for limit in entry_limits(text, side) if limit.measure not in skipped]
     rest = list(text)
     for limit in _read_limits(text) if limits else ():
         rest[limit.start : limit.end] = " " * (limit.end - limit.start)
-    others = _BOTH_SEXES.sub(" ", "".join(rest))
+    others = _PATTERNS["both_sexes"].sub(" ", "".join(rest))
     if QUALIFIED.search(others):
         return []
     if side == "inclusion":
-        return [] if _EITHER.search(others) or _EITHER_END.search(text) else limits
+        return [] if _PATTERNS["either"].search(others) or _PATTERNS["either_end"].search(text) else limits
     brief = len([word for word in meaningful_words(others) if word != "or"]) <= 3
-    return limits if brief and not _TOGETHER.search(others) else []
+    return limits if brief and not _PATTERNS["together"].search(others) else []
 
 
 def _clash(demand: Demand, other: Demand) -> Finding | None:
@@ -142,13 +131,13 @@ def _check_ages(content: Content, demands: list[Demand]) -> Iterator[Finding]:
             )
     if youngest is not None and oldest is not None and youngest > oldest:
         yield Finding("contradiction", "max_age", "The maximum age is below the minimum age.")
-    for demand in demands:
-        if not demand.criterion.cohort:
-            yield from _against_age_field(content, demand)
+    for_everyone = [demand for demand in demands if not demand.criterion.cohort]
+    for demand in {demand.limit.is_lower: demand for demand in reversed(for_everyone)}.values():
+        yield from _against_age_field(content, demand)
     for criterion in content.written("inclusion"):
-        if oldest is not None and oldest < 16 and _ADULTS.search(criterion.lead):
+        if oldest is not None and oldest < 16 and _PATTERNS["adults"].search(criterion.lead):
             yield Finding("contradiction", criterion.key, "Asks for adults, unlike {other}.", "max_age")
-        if youngest is not None and youngest >= 18 and _CHILDREN.search(criterion.lead):
+        if youngest is not None and youngest >= 18 and _PATTERNS["children"].search(criterion.lead):
             yield Finding("contradiction", criterion.key, "Asks for children, unlike {other}.", "min_age")
 
 
@@ -160,5 +149,7 @@ def _against_age_field(content: Content, demand: Demand) -> Iterator[Finding]:
     years = _inclusive(limit) if limit.operator == "<" and limit.unit in ("", "years") else demand.value
     wanted = format_age(years) if limit.unit in ("", "years") else f"{limit.value:g} {limit.unit}"
     fix = Fix(f"Set it to {wanted}", key, content.cells.get(key, ""), wanted)
-    state = f"is {content.text(key)}" if content.text(key) else "is not set"
-    yield Finding("contradiction", demand.criterion.key, f"Admits {limit}, but {{other}} {state}.", key, fix)
+    kind, state = (
+        ("contradiction", f"is {content.text(key)}") if content.text(key) else ("unset", "is not set")
+    )
+    yield Finding(kind, demand.criterion.key, f"Admits {limit}, but {{other}} {state}.", key, fix)

@@ -12,7 +12,8 @@ from drafts.content import Content, Criterion
 NEARLY_THE_SAME = 0.85
 _ALTERNATIVES = re.compile(r"\bor\b|[,;/]", re.IGNORECASE)
 _NEGATED_WHOLE = re.compile(
-    r"(?:(?:patients?|subjects?|participants?|must|should|has|have|is|are|does|do|with|who) )*(?:no|not|without) ",
+    r"(?:(?:patients?|subjects?|participants?|must|should|has|have|is|are|does|do|with|who) )*"
+    r"(?:no|not|without) ",
     re.IGNORECASE,
 )
 _TELLS_APART = re.compile(r"\d|^non|^[<>≤≥]|^(?:fe)?male$|^(?:wo)?men$|^[a-z]$|^iv$|^hyp(?:o|er)|[+-]$")

@@ -43,7 +43,7 @@ def _vagueness(text: str) -> str:
 def find_leftovers(
     criterion: Criterion, own_words: str, interventions: Mapping[str, Sequence[str]]
 ) -> Iterator[Finding]:
-    """`interventions` are those of the source trials, by id; `own_words` describe this trial, in lower case."""
+    """`interventions` are the source trials', by id; `own_words` describe this trial, in lower case."""
     sources = [trial for trial in criterion.trial_ids if trial in interventions]
     text = criterion.text.lower()
     named = {

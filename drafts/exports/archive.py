@@ -1,4 +1,4 @@
-"""A draft as JSON that imports again without loss: its text, versions and comments. Sharing is not part of it."""
+"""A draft as JSON that imports again without loss: its text, versions and comments, but not its sharing."""
 
 import json
 from typing import Annotated, Any, Literal

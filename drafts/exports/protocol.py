@@ -61,8 +61,8 @@ def _add_entry(document: Document, entry: Entry) -> None:
             numbering = new_numbering(document)
             for criterion in criteria:
                 add_numbered(document, numbering, criterion.labelled_lead)
-                for item in criterion.sub_items:
-                    write(document.add_paragraph(style="List Bullet 2"), item)
+                for depth, item in criterion.sub_items:
+                    write(document.add_paragraph(style=f"List Bullet {min(depth + 1, 3)}"), item)
 
 
 def _add_prose(document: Document, text: str) -> None:

@@ -17,7 +17,8 @@ def screening_document(content: Content) -> Document:
     for side in SIDES:
         rows = _field_rows(content) if side == "inclusion" else []
         for number, criterion in enumerate(content.written(side), 1):
-            text = "\n".join([criterion.labelled_lead, *(f"– {item}" for item in criterion.sub_items)])
+            items = (f"{'   ' * depth}– {item}" for depth, item in criterion.sub_items)
+            text = "\n".join([criterion.labelled_lead, *items])
             rows.append((str(number), text, BOX, BOX, ""))
         if rows:
             document.add_heading(f"{side.capitalize()} criteria: {_INSTRUCTIONS[side]}", 1)

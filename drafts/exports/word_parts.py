@@ -59,7 +59,7 @@ def add_numbered(document: Document, numbering: int, text: str) -> None:
 def add_table(
     document: Document, widths: Sequence[float], rows: Iterable[Sequence[str]], header: Sequence[str] = ()
 ) -> Table:
-    """Widths are in centimetres. The header, or else the first column, is bold; a header repeats on each page."""
+    """Widths are in centimetres. The header repeats on each page; it, or else the first column, is bold."""
     table = document.add_table(0, len(widths), "Table Grid")
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):

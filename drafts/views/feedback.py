@@ -1,4 +1,4 @@
-"""The parts of the editor that the server redraws after each save, by the name of the slot that holds them."""
+"""The parts of the editor that the server redraws after each save, each named by its slot."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -59,7 +59,9 @@ def design_slots(access: Access) -> Slots:
         )
     return slots | {
         "checks": _draw("checks", access, shown=shown, ignored=report.ignored, has_criteria=bool(criteria)),
-        "gender": mark_safe(get_template("gender/_panel.html").render({"tags": report.gender.as_json()})),
+        "gender_panel": mark_safe(
+            get_template("gender/_panel.html").render({"tags": report.gender.as_json()})
+        ),
         "count": _draw("count", access, **progress(access)),
     }
 

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from drafts import starting
 from drafts.access import Right, open_draft
 from drafts.content import clean_text
+from drafts.editing import delete_draft
 from drafts.models import Draft, Share
 from search.models import Trial
 from trialdesign.errors import UserError
@@ -68,6 +69,6 @@ def copy(request: Request, key: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, key: UUID) -> HttpResponse:
-    open_draft(request.user, key, Right.OWN).draft.delete()
+    delete_draft(open_draft(request.user, key, Right.OWN).draft)
     messages.success(request, "The draft is deleted.")
     return redirect("drafts:index")

@@ -7,8 +7,8 @@ const SIDES = ["inclusion", "exclusion"];
 const BULLET = "   •  ";
 
 // Sub-items are the lines after the first. The bullets are drawn for the eye, and never stored.
-const withBullets = (text) => text.replaceAll("\n", `\n${BULLET}`);
-export const withoutBullets = (text) => text.replace(/\n *• {0,2}/g, "\n");
+const withBullets = (text) => text.replace(/\n( *)/g, `\n$1${BULLET}`);
+export const withoutBullets = (text) => text.replace(/\n {0,3}( *)• {0,2}/g, "\n$1");
 
 export function newKey() {
   return PREFIX + [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
