@@ -5,21 +5,19 @@ from collections.abc import Iterable, Sequence
 
 from gender.tagger.groups import (
     BINARY,
-    BORN_FEMALE,
-    BORN_MALE,
     CIS,
     EXCLUDED,
     INCLUDED,
-    MEN,
     NOBODY,
     NONBINARY,
     TRANS,
-    WOMEN,
     Groups,
+    born_as,
+    genders_of,
 )
 from gender.tagger.mentions import IGNORED, Mention
-from gender.tagger.passages import EXCLUSION, Passage
-from gender.tagger.rulebook import load, pattern
+from gender.tagger.passages import EXCLUSION, INCLUSION, Passage
+from gender.tagger.rulebook import ends_with, load, pattern
 from gender.tagger.types import trans_constrain
 
 
@@ -28,11 +26,17 @@ def union(mentions: Iterable[Mention]) -> Groups:
 
 
 def constrain(mentions: list[Mention], passages: Sequence[Passage], registered: Groups) -> None:
+    _set_aside_subject(mentions, passages)
     live = [mention for mention in mentions if mention.effect != IGNORED]
+    _read_bar_on_cis(live)
     births = _Births(live)
+    stated = union(one for one in live if one.kind == "plain" and one.firm and one.limits and one.outright)
     for mention in live:
+        born = births.near(mention)
+        if born and _is_other_gender(mention, born):
+            mention.kind, mention.groups = "identity", genders_of(mention.groups)
         if mention.kind == "identity":
-            _pair_with_birth(mention, births.near(mention))
+            _pair_with_birth(mention, born or _implied_birth(mention, stated or registered))
     direction = _direction(live, passages)
     for mention in live:
         if mention.rule.broad and mention.effect == INCLUDED:
@@ -62,6 +66,21 @@ class _Births:
         return NOBODY
 
 
+def _is_other_gender(mention: Mention, born: Groups) -> bool:
+    """ "Gender: man" can only be an identity where the trial asks for people born female."""
+    if mention.kind != "plain" or not mention.limits or mention.groups & born:
+        return False
+    subject = not mention.before and mention.after.startswith((" with ", " who ")) and not mention.alternative
+    return mention.firm or subject or ends_with(load("context")["loose_identity"], mention.before)
+
+
+def _implied_birth(identity: Mention, sex: Groups) -> Groups:
+    """A trial for males that asks for people who identify as women means males at birth."""
+    if len(sex) == 1 and identity.effect == INCLUDED and identity.groups & CIS - sex:
+        return born_as(sex)
+    return NOBODY
+
+
 def _pair_with_birth(mention: Mention, born: Groups) -> None:
     if not born:
         return
@@ -89,9 +108,9 @@ def _direction(mentions: list[Mention], passages: Sequence[Passage]) -> Groups:
 def _narrow(mention: Mention, born: Groups, direction: Groups, registered: Groups) -> None:
     groups = mention.groups
     if born:
-        groups &= born | NONBINARY
+        groups &= born | (groups - BINARY)
     elif mention.kind == "open" and len(registered) == 1 and not direction:
-        groups &= (BORN_FEMALE if registered <= WOMEN else BORN_MALE) | NONBINARY
+        groups &= born_as(registered) | NONBINARY
     elif direction:
         groups -= TRANS - direction
     if registered and groups & registered:
@@ -101,29 +120,54 @@ def _narrow(mention: Mention, born: Groups, direction: Groups, registered: Group
         mention.reason = mention.reason if mention.reason in ("condition", "including") else "narrowed"
 
 
+def _read_bar_on_cis(mentions: list[Mention]) -> None:
+    """A trial that excludes everyone cisgender, and names nobody else, is for those who are not."""
+    if any(mention.names_trans for mention in mentions):
+        return
+    for mention in mentions:
+        if mention.kind == "cis" and mention.effect == EXCLUDED and mention.groups == CIS:
+            mention.kind, mention.groups, mention.reason = "trans", TRANS | NONBINARY, "all-but-cis"
+            mention.effect, mention.limits = INCLUDED, True
+
+
+def _set_aside_subject(mentions: list[Mention], passages: Sequence[Passage]) -> None:
+    """Where the criteria recruit nurses or parents, a group in the title is what the trial is about."""
+    described = [one for one in mentions if one.kind in ("trans", "treatment", "other") and one.effect == INCLUDED]
+    if not described or any(mention.outright for mention in described):
+        return
+    others = pattern(load("context")["others_take_part"])
+    taught = any(one.reason == "staff-course" for one in mentions) and all(
+        one.passage.field == "title" for one in described
+    )
+    if taught or any(passage.section == INCLUSION and others.match(passage.text) for passage in passages):
+        for mention in described:
+            mention.ignore("others-take-part")
+
+
 def _read_in_trans_context(admitted: list[Mention]) -> None:
     """Where a trial is for transgender people, "born male" and "these women" describe them, not others."""
     trans = [mention for mention in admitted if mention.names_trans and mention.limits]
     required = [mention for mention in trans if mention.outright]
     titled = [mention for mention in trans if mention.passage.field == "title"]
-    others = any(
-        mention.groups & CIS and (mention.kind in ("community", "cis", "trans") or mention.beside_trans)
+    with_cis = [
+        mention
         for mention in admitted
-        if not mention.outright and mention.kind not in ("birth", "identity")
-    )
-    for_trans_alone = bool(titled) and not others
+        if mention.groups & CIS and (mention.kind in ("community", "cis", "trans") or mention.beside_trans)
+    ]
+    for_trans_alone = bool(titled) and all(mention.outright for mention in with_cis)
     if not required and not for_trans_alone:
         return
     named = union(required or titled)
-    only_broad = all(mention.rule.broad for mention in required) and not any(m.beside_trans and m.kind != "trans" and m.groups & CIS for m in admitted)
+    # "Male or female" and "has gender dysphoria" are two demands on one person.
+    one_person = not with_cis and all(mention.rule.broad for mention in required)
+    paired = NOBODY if with_cis else union(one for one in required if one.reason == "constrained")
     for mention in admitted:
-        if mention.kind == "birth" and not (mention.alternative and mention.beside_trans):
-            mention.groups, mention.kind, mention.reason = mention.groups & TRANS, "trans", "constrained"
-            if not mention.groups <= named:
-                mention.kind, mention.groups = "birth", mention.rule.groups
-        elif mention.kind == "identity" and mention.groups & named and (for_trans_alone or not mention.beside_trans):
-            mention.groups, mention.kind, mention.reason = mention.groups & TRANS, "trans", "constrained"
+        if mention.kind in ("birth", "identity"):
+            listed = mention.beside_trans and (mention.alternative or mention.kind == "identity")
+            if mention.groups & named & TRANS and (for_trans_alone or not listed):
+                mention.groups, mention.kind, mention.reason = mention.groups & TRANS, "trans", "constrained"
         elif mention.kind == "plain" and not mention.beside_trans and not mention.passage.heading:
-            same_gender = any(mention.groups <= side and named & side for side in (WOMEN, MEN))
-            if not mention.outright or only_broad or (for_trans_alone and same_gender):
+            same_gender = mention.groups <= genders_of(named)
+            at_birth = mention.groups <= born_as(paired)
+            if not mention.outright or one_person or at_birth or (for_trans_alone and same_gender):
                 mention.ignore("same-people")

@@ -44,16 +44,20 @@ class Decision:
     """The tests in `ruling` run from what is said most directly to what is only implied."""
 
     def __init__(self, mentions: list[Mention], registered: Groups, has_controls: bool) -> None:
-        self.registered, self.has_controls = registered, has_controls
+        self.mentions, self.registered, self.has_controls = mentions, registered, has_controls
         self.admitted = [mention for mention in mentions if mention.effect == INCLUDED]
         self.barred = [mention for mention in mentions if mention.effect == EXCLUDED]
         self.partly_barred = [mention for mention in mentions if mention.effect == UNCLEAR]
         self.outright = [mention for mention in self.admitted if mention.outright]
         self.majority = summarise(self.names(mention) for mention in self.admitted)
         self.limiting = self._limiting()
-        self.about_trans = bool(self.majority & TRANS) and any(
-            mention.limits and mention.names_trans for mention in self.admitted
+        # Where a trial names its populations, transgender ones among them, the sex field adds no others.
+        self.about_trans = any(map(self.names_trans, self.admitted)) and any(
+            one.limits and (self.names_trans(one) or one.firm or one.rule.id == "msm") for one in self.admitted
         )
+
+    def names_trans(self, mention: Mention) -> bool:
+        return mention.names_trans and (mention.outright or bool(mention.groups & self.majority & TRANS))
 
     def names(self, mention: Mention) -> Groups:
         """The groups that a mention admits by name. "Born male" names no transgender women."""
@@ -97,6 +101,8 @@ class Decision:
         for_it, against = (min(_breadth(one) for one in side) for side in (admitted, barred))
         if for_it != against:
             return Ruling(INCLUDED, "named", admitted) if for_it < against else Ruling(EXCLUDED, "named", barred)
+        if not any(mention.firm for mention in barred):
+            return Ruling(INCLUDED, "named", admitted)
         return Ruling(UNCLEAR, "conflict", admitted + barred)
 
     def _ruled_out(self, group: str) -> Ruling | None:
@@ -104,7 +110,8 @@ class Decision:
             asked = [one for one in self.outright if one.rule.kind == kind or one.kind == kind]
             required = [one for one in asked if one.limits and not one.alternative]
             allowed = NOBODY.union(*(one.rule.groups | one.groups for one in asked))
-            if required and group in among - allowed:
+            named = union(one for one in self.outright if one.limits and one.firm and one.kind == "plain")
+            if required and group in among - allowed and not (kind == "birth" and named & CIS - allowed):
                 return Ruling(EXCLUDED, "ruled-out", required)
         return None
 
@@ -114,8 +121,7 @@ class Decision:
         only_cis = union(self.limiting) <= CIS
         if group not in (BINARY | NONBINARY if only_cis else BINARY):
             return None
-        titled = [one for one in self.admitted if one.passage.field == "title" and one.beside_trans]
-        if group in union(titled):
+        if group in union(filter(_names_a_cohort, self.admitted)):
             return None
         if group in self.registered and self.has_controls and not union(self.limiting) & CIS:
             return Ruling(INCLUDED, "controls")
@@ -124,7 +130,8 @@ class Decision:
     def _one_sex(self, group: str) -> Ruling | None:
         """A criterion that is just "Women aged 18 to 45" outweighs a registered sex of All."""
         required = [one for one in self.outright if one.limits and one.firm and one.groups & CIS]
-        if group in CIS and required and not any(one.passage.for_cohort for one in required):
+        spoken_of = any(group in one.groups and one.reason != "partner" for one in self.mentions)
+        if group in CIS and required and not spoken_of and not any(one.passage.for_cohort for one in required):
             return Ruling(EXCLUDED, "limited", required)
         return None
 
@@ -151,12 +158,19 @@ class Decision:
         return Ruling(NOT_STATED, "silent")
 
 
+def _names_a_cohort(mention: Mention) -> bool:
+    """Criteria may list one cohort's conditions and leave the other to "in MSM and transgender women"."""
+    if mention.passage.field == "description":
+        return mention.kind == "cis"
+    return not mention.outright and (mention.kind == "cis" or mention.beside_trans)
+
+
 def _breadth(mention: Mention) -> int:
     """How loosely a mention picks out its groups: by name, by an umbrella term, or by implication."""
     if mention.reason in ("excepted", "said-eligible"):
         return 0
     if mention.kind in ("plain", "birth", "identity", "community", "open", "treatment"):
-        return 3 if mention.effect == INCLUDED else 2.5  # type: ignore[return-value]
+        return 4 if mention.effect == INCLUDED else 3
     return 2 if mention.rule.broad else 1
 
 

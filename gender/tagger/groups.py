@@ -27,5 +27,15 @@ BORN_MALE: Groups = frozenset({"cis_men", "trans_women"})
 REGISTERED: dict[str, Groups] = {"all": CIS, "both": CIS, "female": CIS & WOMEN, "male": CIS & MEN}
 
 
+def genders_of(groups: Groups) -> Groups:
+    """Everyone, cisgender or transgender, who shares a gender with one of these groups."""
+    return NOBODY.union(*(gender for gender in (WOMEN, MEN) if gender & groups))
+
+
+def born_as(groups: Groups) -> Groups:
+    """Everyone who shares a sex assigned at birth with one of these groups."""
+    return NOBODY.union(*(sex for sex in (BORN_FEMALE, BORN_MALE) if sex & groups))
+
+
 def in_order(groups: Groups) -> tuple[str, ...]:
     return tuple(group for group in GROUPS if group in groups)

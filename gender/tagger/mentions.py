@@ -44,6 +44,10 @@ class Mention:
         return self.kind in ("trans", "treatment", "open") and bool(self.groups & TRANS)
 
     @property
+    def words(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    @property
     def before(self) -> str:
         before = self.passage.text[max(0, self.start - WINDOW) : self.start]
         return before if before.strip() else self.passage.lead
@@ -73,14 +77,18 @@ def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[
     used = {mention.rule for mentions in found for mention in mentions}
     explicit = any(rule.kind in ("trans", "cis", "treatment") and not rule.weak for rule in used)
     false_friends = {rule for rule in used if rule.unless and rulebook.pattern(rule.unless).search(whole)}
-    by_birth = any(rule.kind == "birth" for rule in used)
+    tells_apart = explicit or any(rule.kind in ("birth", "other") for rule in used)
+    transition = rulebook.pattern(rulebook.load("context")["transition"])
+    of_transition = any(rule.weak and not rule.broad for rule in used) and bool(transition.search(whole))
 
     def stands(mention: Mention, neighbours: list[Mention]) -> bool:
         if mention.rule in false_friends:
             return explicit and (len(neighbours) > 1 or _is_about_people(mention))
         if mention.kind == "open" and mention.rule.weak:
-            return explicit or by_birth
-        return not mention.rule.weak or explicit or _is_about_people(mention) or _is_listed(mention, neighbours)
+            return tells_apart
+        if not mention.rule.weak or explicit or _is_about_people(mention):
+            return True
+        return _is_listed(mention, neighbours) or (of_transition and not _is_a_place(mention))
 
     kept = (
         [one for at, one in enumerate(mentions) if stands(one, mentions[max(0, at - 1) : at + 2])]
@@ -98,6 +106,10 @@ def joined(first: Mention, second: Mention) -> bool:
 def _is_about_people(mention: Mention) -> bool:
     identity = rulebook.load("context")["identity"]
     return rulebook.starts_with(r"\)? {people}\b", mention.after) or rulebook.ends_with(identity, mention.before)
+
+
+def _is_a_place(mention: Mention) -> bool:
+    return rulebook.ends_with(rulebook.load("context")["place"], mention.before)
 
 
 def _is_listed(mention: Mention, neighbours: list[Mention]) -> bool:

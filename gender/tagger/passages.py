@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from gender.tagger.results import FIELDS, TrialText
 from trialdesign.text.sentences import split_sentences
@@ -14,12 +15,17 @@ PROSE, INCLUSION, EXCLUSION = "prose", "inclusion", "exclusion"
 _WORD = re.compile(r'[^\s\-‐‑–—_*\\"“”•·]+')
 _BULLET = re.compile(r"(?:[-*•·◦▪–]|\(?(?:\d{1,2}(?:\.\d{1,2})?\\?[.)]|[a-z][.)])(?=\s))\s*")
 _LINE = re.compile(r"^(?P<indent>[^\S\n]*+)(?P<text>\S[^\n]*)", re.MULTILINE)
-_INLINE_HEADING = re.compile(r"(?i)\b(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteria)? ?:")
+_INLINE_HEADING = re.compile(
+    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteria)?|who (?:can|may)(?: ?not|'t)? \w+(?: part)?) ?[:?]"
+)
 _HEADING = re.compile(
-    r"(?:[\w/]{1,20} ){0,3}?(?:(?P<out>exclusions?|non ?inclusion)|inclusions?|eligibility)(?: criteri\w+\b.{0,120}| for .{0,80}| ?:.{0,200})?"
-    r"|.{0,120}\b(?:(?P<barred>excluded|ineligible|exclusion|not (?:be )?(?:eligible|included|enrolled)"
-    r"|(?:cannot|can't|may not) (?:take part|participate|join))|eligible|inclusion"
-    r"|(?:can|may) (?:take part|participate|join))\b[^:]{0,120}:"
+    r"(?:[\w/]{1,20} ){0,3}?(?:(?P<out>exclusions?|non ?inclusion)|inclusions?|eligibility)"
+    r"(?: criteri\w+\b.{0,120}| for .{0,80}| ?:)?"
+)
+_HEADING_IN_WORDS = re.compile(
+    r".{0,120}?\b(?:(?P<out>excluded|ineligible|exclusion|not (?:be )?(?:eligible|included|enrolled)"
+    r"|(?:cannot|can't|may not) (?:take part|participate|join))"
+    r"|eligible|inclusion|(?:can|may) (?:take part|participate|join))\b[^:]{0,120}[:?]"
 )
 _NO_HEADING = re.compile(r"\b(?:see|meets?|meeting|not|other|fulfil\w*) (?:the |all |any )?(?:in|ex)clusion[^:]*$")
 _COHORT = re.compile(r"\b(?:for|of) (?!the (?:study|trial)|all |this |study|the following)|\(|group|cohort|control|\barm\b")
@@ -39,6 +45,7 @@ class Passage:
     block: int = 0  # counts the lists of inclusion criteria, of which a trial with cohorts has several
     heading: bool = False
     for_cohort: bool = False  # under a heading for only some of the participants
+    leads: bool = False  # a list of sub-items follows, and completes it
     lead: str = ""  # the words that bring in the list to which it belongs
 
     @cached_property
@@ -71,41 +78,57 @@ def read_passages(trial: TrialText) -> Iterator[Passage]:
             yield from (Passage(field, source, start, end) for start, end in split_sentences(source))
 
 
+@dataclass
+class _Item:
+    """A list item or paragraph. A bullet sets it deeper than an unmarked line above it."""
+
+    depth: int = 0
+    start: int = 0
+    end: int = 0
+    bulleted: bool = False
+
+
 def _criteria(field: str, source: str) -> Iterator[Passage]:
     section, block, for_cohort = INCLUSION, 0, False
-    lead, lead_indent = "", 0
-    for indent, start, end in _items(source):
-        if indent <= lead_indent:
+    lead, lead_depth = "", 0
+    for item, following in pairwise([*_items(source), _Item()]):
+        if item.depth <= lead_depth:
             lead = ""
-        for first, last in _sentences(source, start, end):
-            passage = Passage(field, source, first, last, lead=lead)
-            heading = _HEADING.fullmatch(passage.text)
-            if heading and not _NO_HEADING.search(passage.text):
-                section = EXCLUSION if heading["out"] or heading["barred"] else INCLUSION
+        for start, end in _sentences(source, item.start, item.end):
+            passage = Passage(field, source, start, end, lead=lead)
+            if opened := _section_opened(passage.text, item.bulleted):
+                section, for_cohort = opened, bool(_COHORT.search(passage.text))
                 block += section == INCLUSION
-                for_cohort = bool(_COHORT.search(passage.text))
                 passage.heading, lead = True, ""
-            elif passage.text.endswith(":") and not lead:
-                lead, lead_indent = _LEAD_IN.sub("", passage.text[-200:]) + " ", indent
+            elif end == item.end:
+                passage.leads = passage.text.endswith(":") or (item.bulleted and following.depth > item.depth)
+                if passage.leads and not lead:
+                    lead, lead_depth = _LEAD_IN.sub("", passage.text[-200:]) + " ", item.depth
             passage.section, passage.block, passage.for_cohort = section, block, for_cohort
             yield passage
 
 
-def _items(source: str) -> list[list[int]]:
-    """The indent, start and end of each list item or paragraph, with wrapped lines joined."""
-    items: list[list[int]] = []
+def _section_opened(text: str, bulleted: bool) -> str:
+    heading = _HEADING.fullmatch(text) if "clusion" in text or "eligibility" in text else None
+    if not heading and not bulleted and text.endswith((":", "?")):
+        heading = _HEADING_IN_WORDS.fullmatch(text)
+    if not heading or _NO_HEADING.search(text):
+        return ""
+    return EXCLUSION if heading["out"] else INCLUSION
+
+
+def _items(source: str) -> list[_Item]:
+    items: list[_Item] = []
     previous = ""
     for line in _LINE.finditer(source):
-        text, start = line["text"].rstrip(), line.start("text")
+        text, start, indent = line["text"].rstrip(), line.start("text"), len(line["indent"])
         bullet = _BULLET.match(text)
-        wrapped = len(previous) >= _WRAPPED_AT and previous[-1] not in ".:;"
-        hanging = bool(items) and len(line["indent"]) > items[-1][0]
-        if wrapped and not bullet and (hanging or not text[0].isupper()) and line.start() - items[-1][2] <= 3:
-            items[-1][2] = start + len(text)
+        wrapped = len(previous) >= _WRAPPED_AT and previous[-1] not in ".:;" and line.start() - items[-1].end <= 2
+        if wrapped and not bullet and (indent > items[-1].depth or not text[0].isupper()):
+            items[-1].end = start + len(text)
         else:
-            # A bullet sets its item deeper than an unmarked line above it.
-            indent = len(line["indent"]) + bool(bullet)
-            items.append([indent, start + (bullet.end() if bullet else 0), start + len(text)])
+            first = start + (bullet.end() if bullet else 0)
+            items.append(_Item(indent + bool(bullet), first, start + len(text), bool(bullet)))
         previous = text
     return items
 

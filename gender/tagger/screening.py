@@ -9,10 +9,10 @@ from gender.tagger.groups import REGISTERED
 from gender.tagger.results import TrialText
 from gender.tagger.rulebook import load
 
-_FOLD = bytes.maketrans(bytes(range(65, 91)) + b"-\n\r\t", bytes(range(97, 123)) + b"    ")
+_FOLD = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256))
 _ONE_SEX = re.compile(
     r"\n[\W\d]{0,24}+(?i:(?:(?:only|healthy|adult|be|being|must|an?|is|sex:|gender:) ){0,3}"
-    r"(?:females?|wom[ae]n|girls|males?|m[ae]n|boys)"
+    r"(?:(?P<cis_women>females?|wom[ae]n)|(?P<cis_men>males?|m[ae]n))"
     r"(?: (?:patients?|subjects?|participants?|volunteers?|sex|gender))?"
     r"(?=[.;]? ?\r?\n|,? (?:only|aged?|between|over|are|will|[\d>≥])))"
 )
@@ -27,11 +27,8 @@ def needs_reading(trial: TrialText) -> bool:
     registered = REGISTERED.get(trial.sex.lower())
     if not registered or trial.gender_description:
         return True
-    text = f"{trial.title}\n{trial.description}\n{trial.population}\n{trial.criteria}\n"
-    if not text.isascii():
-        text = text.replace("‐", "-").replace("‑", "-").replace("–", "-").replace("\xa0", " ")
+    text = f"{trial.title} {trial.description} {trial.population} {trial.criteria}".encode(errors="replace")
     # Splitting closes up the indentation of wrapped lines.
-    if _cues().find_matches_as_indexes(b" ".join(text.encode(errors="replace").translate(_FOLD).split()) + b" "):
+    if _cues().find_matches_as_indexes(b" ".join([b"", *text.translate(_FOLD).split(), b""])):
         return True
-    lines = f"\n{trial.criteria}\n"
-    return _ONE_SEX.search(lines) is not None
+    return any({line.lastgroup} != registered for line in _ONE_SEX.finditer(f"\n{trial.criteria}\n"))

@@ -1,15 +1,17 @@
 """Decide what each mention does, from the words around it: partners, negation, the exclusion's reversal."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
-from gender.tagger.groups import EXCLUDED, INCLUDED, MEN, UNCLEAR, WOMEN
-from gender.tagger.mentions import IGNORED, Mention, joined
+from gender.tagger.groups import EXCLUDED, INCLUDED, UNCLEAR, genders_of
+from gender.tagger.mentions import Mention, joined
 from gender.tagger.passages import EXCLUSION, PROSE
 from gender.tagger.rulebook import WINDOW, ends_with, fits, load, pattern, starts_with
 
 NAMED = ("trans", "cis", "other", "open", "treatment")
 _OR = re.compile(r"\bor\b|/")
+_BRACKETED = re.compile(r"\([^()]*\)?")
 _CLAUSE = re.compile(r";|\b(?:but|whereas|while|however)\b")
 
 
@@ -21,7 +23,7 @@ def verify(mentions: list[Mention]) -> list[Mention]:
         listed = [mention for mention in listed if mention.kind != "skip"]  # noqa: PLW2901
         if not listed:
             continue
-        _read_kinds(listed, before)
+        _read_kinds(listed, before, after)
         gives_examples = bool(previous) and _gives_examples(previous[-1], listed[0])
         if gives_examples and _follow(previous[-1], listed):
             continue
@@ -43,23 +45,34 @@ def _lists(mentions: list[Mention]) -> list[list[Mention]]:
     """Mentions that are joined by "or", "and" or commas share one context."""
     lists = [[mentions[0]]]
     for first, second in pairwise(mentions):
-        if joined(first, second):
+        if joined(first, second) and not _opens_statement(first, second):
             lists[-1].append(second)
         else:
             lists.append([second])
     return lists
 
 
-def _read_kinds(listed: list[Mention], before: str) -> None:
+def _opens_statement(first: Mention, second: Mention) -> bool:
+    """As in "Women (transgender women are not eligible)"."""
+    gap = first.passage.text[first.end : second.start]
+    apart = ";" in gap or gap.count("(") > gap.count(")")
+    return apart and _verdict("", second.after.split(")")[0]) is not None
+
+
+def _read_kinds(listed: list[Mention], before: str, after: str) -> None:
     """After "identifies as", a plain word is a gender identity."""
-    identity = ends_with(load("context")["identity"], before)
+    context = load("context")
+    identity = ends_with(context["identity"], before) or starts_with(context["identity_after"], after)
+    for head, mention in pairwise(listed):
+        if mention.rule.id == "cis-or-trans" and head.kind in ("plain", "community"):
+            mention.groups, mention.rule = genders_of(head.groups), replace(mention.rule, broad=False)
     beside_trans = any(mention.names_trans for mention in listed)
     named = any(mention.kind in NAMED for mention in listed)
     for mention in listed:
         mention.beside_trans, mention.firm = beside_trans, named
         if identity and mention.kind == "plain":
             mention.kind = "identity"
-            mention.groups = frozenset().union(*(side for side in (WOMEN, MEN) if side & mention.groups))
+            mention.groups = genders_of(mention.groups)
 
 
 def _gives_examples(first: Mention, second: Mention) -> bool:
@@ -102,12 +115,14 @@ def _judge(listed: list[Mention], before: str, after: str) -> None:
     context = load("context")
     passage = listed[0].passage
     negated = ends_with(context["negation"], before)
-    verdict = _verdict(before, _CLAUSE.split(after)[0])
+    verdict = _verdict(before, _BRACKETED.sub("", _CLAUSE.split(after)[0]))
     aside = next((rule["id"] for rule in context["aside"] if fits(rule, before, after)), "")
-    bare = bool(pattern(context["bare_before"]).fullmatch(before) and pattern(context["bare_after"]).fullmatch(after))
+    bare = _is_bare(before, after, or_with_age=passage.section != EXCLUSION and not passage.leads)
     only = ends_with("only(?: {filler}){0,3} ", before) or starts_with(r"(?: {people})? only\b(?!\))", after)
 
-    if verdict:
+    if listed[0].kind == "open" and not negated:
+        effect, reason = INCLUDED, "said-eligible"
+    elif verdict:
         effect, reason = verdict["effect"], verdict["id"]
         if negated:
             effect, reason = (EXCLUDED, "negated") if effect == INCLUDED else (INCLUDED, "reversed")
@@ -115,8 +130,8 @@ def _judge(listed: list[Mention], before: str, after: str) -> None:
         effect, reason, aside = INCLUDED, "inclusion", "condition" if passage.section == EXCLUSION else ""
     elif passage.section == EXCLUSION:
         effect, reason = (INCLUDED, "reversed") if negated else (EXCLUDED, "exclusion")
-        if negated and ends_with("(?:except|excluding)(?: for)?(?: {filler}){0,3} ", before):
-            reason = "excepted"
+        if ends_with(context["exception"], before) and (negated or listed[0].kind in NAMED):
+            effect, reason = INCLUDED, "excepted"
         elif aside == "condition" and not negated:
             effect, reason = INCLUDED, aside
     elif negated:
@@ -131,12 +146,21 @@ def _judge(listed: list[Mention], before: str, after: str) -> None:
         mention.firm = mention.firm or bare or passage.heading or bool(verdict and not before)
         if effect == EXCLUDED:
             _weigh_exclusion(mention, after, bare or bool(verdict), aside)
+            mention.firm = bare or bool(verdict)
         elif mention.kind == "treatment" and reason == "reversed":
             mention.limits = False
         elif mention.kind == "plain" and mention.outright and not mention.firm:
             passing = context["passing"]
             if reason == "reversed" or passage.section == EXCLUSION or fits(passing, before, after):
                 mention.ignore(passing["id"])
+
+
+def _is_bare(before: str, after: str, or_with_age: bool) -> bool:
+    context = load("context")
+    endings = ("bare_after", "age") if or_with_age else ("bare_after",)
+    return bool(pattern(context["bare_before"]).fullmatch(before)) and any(
+        pattern(context[ending]).fullmatch(after) for ending in endings
+    )
 
 
 def _verdict(before: str, after: str) -> dict[str, str] | None:
@@ -152,14 +176,14 @@ def _verdict(before: str, after: str) -> dict[str, str] | None:
 
 def _weigh_exclusion(mention: Mention, after: str, whole: bool, aside: str) -> None:
     """ "Pregnant women" excludes no group, and "transgender women on hormones" only part of one."""
-    qualified = starts_with(load("context")["qualified"], after)
+    qualified = starts_with(load("context")["qualified"], after) or mention.passage.leads
     if mention.kind in ("trans", "other"):
         if qualified:
             mention.effect, mention.reason = UNCLEAR, "partial"
     elif mention.kind == "treatment":
         mention.effect, mention.reason = UNCLEAR, "partial"
-    elif mention.kind == "open":
-        mention.effect = IGNORED
+    elif mention.kind in ("open", "community") or mention.words.startswith(("girl", "boy")):
+        mention.ignore("partial")
     elif qualified or aside or not (whole or mention.beside_trans or (mention.kind != "plain" and mention.reason == "negated")):
         mention.ignore("partial")
     elif mention.kind == "plain" and not mention.firm and mention.before:
