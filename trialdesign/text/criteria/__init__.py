@@ -18,7 +18,7 @@ from trialdesign.text.sentences import split_sentences
 __all__ = ["Criteria", "Criterion", "is_placeholder", "split_criteria"]
 
 DEEPEST = 4
-_NONE = re.compile(r"\W*(?:none|n/?a|nil|no|not applicable)\W*$", re.IGNORECASE)
+_NONE = re.compile(r"\W*(?:none|n[/.]?a|nil|no|not applicable)\W*$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"(?:[\w /]{1,30}:\s)?(?:not specified|see (?:disease|patient|prior|general|above|inclusion|exclusion)\b[\w /]{0,30})\W*$"
     r"|(?:there (?:are|is) )?no (?:specific |other )?(?:eligibility|exclusion|inclusion) criteri\w+\W*$"

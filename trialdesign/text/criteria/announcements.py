@@ -2,24 +2,32 @@
 
 import re
 
+from trialdesign.text.criteria.headings import BOTH_SIDES
 from trialdesign.text.criteria.words import any_of
 
+# "Ineligible for surgery" is a finding about the patient, and not about the study.
+_NOT_FOR_TREATMENT = r"(?!\sfor\s(?!(?:\w+\s){0,3}(?:stud(?:y|ies)|trial|protocol|enrol|particip|inclus|entry|randomi|admiss|substud)))"
+_BARRED = (
+    rf"(?:ineligible|not\s(?:be\s)?(?:considered\s)?eligible){_NOT_FOR_TREATMENT}"
+    r"|(?:(?:are|were)\snot|not\sbe|cannot\sbe)\s(?:included|enrol+ed|admitted|entered|recruited)"
+)
 _EXCLUDES = re.compile(
-    r"\b(?:excluded?|excludes|exclusions?|exclusionary|ineligible|disqualif\w+|not\s(?:be\s)?(?:considered\s)?"
-    r"(?:eligible|included|enrol+ed|admitted|entered|recruited|(?:allowed|permitted|able)\sto\s(?:participate|enrol))|"
-    r"(?:cannot|can't|may\snot|must\snot)\s(?:participate|take\spart|join|enrol+|enter|be\sin))\b",
+    rf"\b(?:(?<!to\s)exclude[ds]?|exclusions?|exclusionary|disqualif\w+|{_BARRED}"
+    r"|(?:cannot|can't|may\snot|must\snot|not\s(?:be\s)?(?:allowed|permitted|able)\sto)"
+    r"\s(?:participate|take\spart|join|enrol+|enter|be\sin))\b",
     re.IGNORECASE,
 )
 _FORBIDS = re.compile(
-    r"\b(?:(?:must|may|should|can)\s?not\s(?:have|meet|be)|none\sof\sthe\sfollowing)\b", re.I
+    r"\b(?:must|may|should|can)\s?not\b(?:\s(?:have|meet|be)\b(?:.*following|\W*$)|\W*$)"
+    r"|\bnone\sof\sthe\sfollowing|^contra-?indications?\W*$",
+    re.I,
 )
 _REVERSED = re.compile(
-    r"\b(?:not|no|non)[\s-](?:\w+\s){0,2}exclu|\b(?:except\w*|unless)\b|\bexclu\w+\sthe\spossib",
+    rf"\b(?:not|no|non)[\s-](?:\w+\s){{0,2}}exclu|\b(?:except\w*|unless)\b|\bexclu\w+\sthe\spossib|{BOTH_SIDES}"
+    r"|\b(?:are|is|(?:will|may|can)\sbe)\s(?:eligible|included|enrol+ed|allowed)\b",
     re.IGNORECASE,
 )
-_ADMITS = re.compile(
-    r"\b(?:eligible|included|inclusion|enrol+ed|qualify|participate|take\spart)\b", re.IGNORECASE
-)
+_ADMITS = re.compile(r"\b(?:eligible|included|inclusion|enrol+ed|qualify|participate|take\spart)\b", re.I)
 _POINTS_DOWN = re.compile(r"\b(?:following|below|as\sfollows)\b", re.IGNORECASE)
 _ABOUT_ENTRY = re.compile(
     r"criteri|eligib|exclu|inclu(?:ded|sion)|enrol|participat|\b(?:must|should)\b", re.I
@@ -31,10 +39,14 @@ _TOGETHER = re.compile(r"\b(?:all|both|two|three|[23])\s(?:or\smore\s)?(?:of\s)?
 _CONDITIONAL = re.compile(
     r"\b(?:allowed|permitted|required|recommended|avoided|within|except\w*|unless)\b", re.I
 )
+_NEGATED = re.compile(r"\b(?:no|not|none|absence|free\sof)\b", re.IGNORECASE)
 _LEADS_IN = re.compile(
     r"\b(?:following|follows|below|includ\w+|such\sas|defined|e\.?g|i\.?e|either|if|must|ha(?:ve|s)|are|is|adequate|"
     r"history|evidence)\b|[<>≤≥]|\b(?:of|with|by|to|for|from|and|or|on|in|as)\W*$",
     re.IGNORECASE,
+)
+_TRAILS_OFF = re.compile(
+    r"\b(?:of|with|by|as|if|and|or|including|includes?|except|either)\W*$", re.IGNORECASE
 )
 _ANNOUNCING = re.compile(any_of("announcing"), re.IGNORECASE)
 _COHORT = re.compile(any_of("cohort"), re.IGNORECASE)
@@ -45,6 +57,12 @@ _NAMES_COHORT = re.compile(
 _PART = re.compile(
     r"(?:for\s)?(?:cohort|group|arm|part|stratum|sub-?study)\s(?:\d\w?|[A-H]\d?|I{1,3})\b", re.I
 )
+_STATES_EXCLUSION = re.compile(
+    rf"^(?:we\s(?:will\s)?)?exclude[ds]?\b|\b(?:(?:are|were|will\sbe)\s(?:also\s)?excluded|{_BARRED})"
+    r"(?:\W*$|\s(?:if|because|due|from|to\sparticipate|(?:for|in)\s(?:th(?:e|is)\s(?:study|trial)|particip|enrol)))",
+    re.IGNORECASE,
+)
+_NCI_TOPIC = re.compile(any_of("nci_topics"), re.IGNORECASE)
 NCI_SECTION = re.compile(rf"(?:{any_of('nci_sections')})[\s:-]*$", re.IGNORECASE)
 LONGEST = 350
 
@@ -63,11 +81,7 @@ def opens_inclusions(text: str) -> bool:
 
 def announces(text: str, *, excludes: bool, first: bool) -> bool:
     """Whether the items below are criteria in their own right, and not the parts of this one."""
-    if not _points_at_list(text) or _CONDITIONAL.search(text):
-        return False
-    if (_TOGETHER if excludes else _ALTERNATIVES).search(text) and not (
-        not excludes and " all " in text.lower()
-    ):
+    if not _points_at_list(text) or _sets_logic(text, excludes=excludes):
         return False
     own_words = _own_words(text)
     if first and (own_words <= 1 or (own_words <= 8 and "criteri" in text.lower())):
@@ -85,8 +99,15 @@ def is_label(text: str, *, bulleted: bool) -> bool:
         _PART.match(words) and (words != text or size <= 5) and not _LEADS_IN.search(words)
     ):
         return True
-    if _LEADS_IN.search(words) or _CONDITIONAL.search(words) or words.endswith((".", ";", ",")):
+    if (
+        _LEADS_IN.search(words)
+        or _CONDITIONAL.search(words)
+        or _NEGATED.search(words)
+        or words.endswith((".", ";", ","))
+    ):
         return False
+    if not bulleted and _NCI_TOPIC.fullmatch(words):
+        return True
     if bulleted:
         return words != text and bool(_NAMES_COHORT.match(words))
     if words != text:
@@ -96,6 +117,27 @@ def is_label(text: str, *, bulleted: bool) -> bool:
     )
 
 
+def heads_whole_list(text: str, *, excludes: bool) -> bool:
+    """For a line with many items below: whether it is a cohort's name or a long-winded announcement."""
+    if names_cohort(text):
+        return True
+    about_entry = _EXCLUDES.search(text) or _ADMITS.search(text)
+    return bool(about_entry) and not _sets_logic(text, excludes=excludes) and _own_words(text) <= 8
+
+
+def leads_in(text: str) -> bool:
+    return text.endswith((":", "：")) or bool(_POINTS_DOWN.search(text) or _TRAILS_OFF.search(text[-30:]))
+
+
+def _sets_logic(text: str, *, excludes: bool) -> bool:
+    """ "One of the following" among inclusions, or "Allowed within 30 days": its items cannot stand alone."""
+    if excludes:
+        return bool(_TOGETHER.search(text) or _CONDITIONAL.search(text) or _REVERSED.search(text))
+    if _NEGATED.search(text):
+        return True
+    return bool((_ALTERNATIVES.search(text) and " all " not in text.lower()) or _CONDITIONAL.search(text))
+
+
 def names_cohort(text: str) -> bool:
     return bool(_NAMES_COHORT.match(text.strip(" :-")))
 
@@ -103,14 +145,6 @@ def names_cohort(text: str) -> bool:
 def states_exclusion(sentence: str) -> bool:
     """As in "Pregnant women will be excluded", but not "if infection has been excluded"."""
     return bool(_STATES_EXCLUSION.search(sentence)) and not _REVERSED.search(sentence)
-
-
-_STATES_EXCLUSION = re.compile(
-    r"^(?:we\s(?:will\s)?)?exclude[ds]?\b|(?<!\bif\s)\b(?:are|were|will\sbe|will)\s(?:also\s)?(?:excluded|ineligible|"
-    r"not\s(?:be\s)?(?:eligible|included|enrolled))(?:\W*$|\s(?:if|because|due|from|to\sparticipate|"
-    r"(?:for|in)\s(?:th(?:e|is)\s(?:study|trial)|participation|enrol)))",
-    re.IGNORECASE,
-)
 
 
 def _points_at_list(text: str) -> bool:

@@ -7,8 +7,8 @@ from trialdesign.text.criteria.lines import BULLETS, Line, marked_line
 from trialdesign.text.criteria.words import any_of
 from trialdesign.text.sentences import split_sentences
 
-_BULLET = re.compile(rf"(?:(?<=[\s:;.])|(?=•))[{BULLETS}](?=\s?[A-Za-z\d(<>≤≥])")
-_DASH = re.compile(r"(?:(?<=[\s;:])|(?<=[a-z]\.))[-*](?=\s?[A-Z])")
+_BULLET = re.compile(rf"(?:(?<=[\s:;.])|(?=•))[{BULLETS}](?=\s?[A-Za-z\d(<>≤≥])|(?<=[\s;:.])[②-⑳]")
+_DASH = re.compile(r"(?:(?<=[\s;:])|(?<=[a-z]\.))[-*](?=\s?[A-Z])|(?<=[\w)])-(?= [A-Z][a-z])")
 _NUMBER = re.compile(
     r"(?:(?<=[\s;:,；，])|(?<=[a-z)]\.))[(（]?(\d{1,2}|[a-z])(?:[)）]|\.(?!\d|[a-z]\.))(?=\s?[A-Za-z\d<>≤≥])"
 )
@@ -31,7 +31,7 @@ NESTED = 4
 
 def expand_lists(lines: list[Line]) -> list[Line]:
     expanded: list[Line] = []
-    numbers = {(line.style, line.number) for line in lines if line.number}
+    numbers = {(line.style, line.number, line.indent) for line in lines if line.number}
     nci = False
     for line in lines:
         if not line.style and (nci := nci or bool(_NCI_START.match(line.text))):
@@ -45,23 +45,30 @@ def expand_lists(lines: list[Line]) -> list[Line]:
     return expanded
 
 
-def _cuts(line: Line, numbers: set[tuple[str, int]], *, alone: bool) -> list[int]:
+def _cuts(line: Line, numbers: set[tuple[str, int, int]], *, alone: bool) -> list[int]:
     text = line.text
     if not text.isascii():
         cuts = [bullet.start() for bullet in _BULLET.finditer(text)]
-        if cuts and (line.style == text[cuts[0]] or text[cuts[0]] == "•" or _after_colon(text, cuts[0])):
+        if cuts and (
+            line.style == text[cuts[0]]
+            or text[cuts[0]] == "•"
+            or (alone and "①" not in text)
+            or _after_colon(text, cuts[0])
+        ):
             return cuts
-    if line.number and (line.style, line.number + 1) not in numbers:
-        return _numbered_cuts(text, line.style, line.number + 1)
-    if not line.style and ":" in text:
-        for style in ("1", "a"):
-            cuts = _numbered_cuts(text, style, 1)
-            if len(cuts) > 1 and _after_colon(text, cuts[0]):
-                return cuts
-    if (alone or not line.style) and (cuts := [dash.start() for dash in _DASH.finditer(text)]):
-        if line.style == "-" or (len(cuts) > 1 and _after_colon(text, cuts[0])):
+    if line.number:
+        continued = any((line.style, line.number + 1, line.indent + n) in numbers for n in (0, -1))
+        return [] if continued else _numbered_cuts(text, line.style, line.number + 1)
+    if line.style and not alone:
+        return []
+    for style in ("1", "a") if ":" in text and not line.style else ():
+        if len(cuts := _numbered_cuts(text, style, 1)) > 1 and _after_colon(text, cuts[0]):
             return cuts
-    return []
+    # The registry may have turned the list's first number into a bullet.
+    if line.style and not _numbered_cuts(text, "1", 1) and len(cuts := _numbered_cuts(text, "1", 2)) > 1:
+        return cuts
+    cuts = [dash.start() for dash in _DASH.finditer(text)]
+    return cuts if line.style == "-" or (len(cuts) > 1 and _after_colon(text, cuts[0])) else []
 
 
 def _numbered_cuts(text: str, style: str, wanted: int) -> list[int]:
@@ -90,6 +97,9 @@ def _pieces(line: Line, cuts: list[int]) -> list[Line]:
         line.indent + NESTED if line.style and not line.number and first.text.endswith(":") else line.indent
     )
     rest = [marked_line(indent, line.text[start:end].strip()) for start, end in pairwise([*cuts, None])]
+    if line.style and indent == line.indent:
+        for piece in rest:
+            piece.style = line.style
     return [piece for piece in (first, *rest) if any(map(str.isalnum, piece.text))]
 
 

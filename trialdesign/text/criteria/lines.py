@@ -8,13 +8,14 @@ WRAPPED_AT = range(
     84, 101
 )  # The registry's XML wraps at column 99, less its margin of 8 once that is removed.
 
+_UNITS = "(?:ULN|X|T|Tesla|SDs?|Gy|I?U|D|L|MG|Kg|Hz|Times)"
 _MARKER = re.compile(
-    rf"""(?:(?P<bullet>[-*+–—−―§o](?=\s|$)|[{BULLETS}]|-+(?=[A-Za-z(\[<>≤≥])(?!-))
-        |(?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}})[.)]?(?=\s+[A-Z][a-z]|(?<=[.)])\s)
-        |(?P<open>[(\[（]?)(?:(?P<number>\d{{1,2}})|(?P<letter>[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}}))
+    rf"""(?:(?P<bullet>(?:[*+–—−―§#o.:]|-{{1,3}})(?=\s|$)|[{BULLETS}]|[-–](?=[A-Za-z(\[<>≤≥]))
+        |(?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}})[.)]?(?=\s+(?!{_UNITS}\b)[A-Z]|(?<=[.)])\s)
+        |[(\[（]?(?:[IE]?(?P<number>\d{{1,2}})|(?P<lettered>\d{{1,2}}[a-h](?=[.)]))|(?P<letter>[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}}))
             (?P<close>\.?[)\]）]|\.(?!\d|[a-z]\.)-?|、|\s?[-–](?=\s[^\d\s]|[A-Z][a-z]))
         |(?P<circled>[①-⑳])
-        |(?P<tight>-(?=\d)(?![\d.,]+\s*(?:SD|D\b|diopt|°|to\s+[-+\d]|[≤<]))|\*(?=[A-Za-z][^*]*$))
+        |(?P<tight>-(?=\d+(?:[.)]\D|(?:\s?-\s?\d+|\s(?:to|and)\s\d+)?\+?\s?(?:ye?a?rs?|months|weeks|days)\b))|\*(?=[A-Za-z][^*]*$))
     )\s*""",
     re.VERBOSE,
 )
@@ -24,6 +25,7 @@ _ROMAN = {
         ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"), 1
     )
 }
+_NAME_WITH_PREFIX = re.compile(r"[A-Z]\.\s?[a-z]|\d+-[A-Z]")
 _UNFINISHED = re.compile(r"(?:\b(?:of|the|an?|to|with|in|for|by|than|at|from)|[<>≤≥=])$")
 _DECORATION = re.compile(r"^#{1,4} +|\*\*(?=\w[^*]{0,200}\*\*)|(?<=[\w:.)])\*\*(?![\d*])")
 _EMBOLDENED = re.compile(r"^#{1,4} |\*\*\w[^*]{0,200}\*\*")
@@ -61,7 +63,7 @@ def read_lines(text: str) -> list[Line]:
     # The XML sets every list two columns in from the paragraphs, which says nothing about nesting.
     margin = 0 if tight_lists else 2
     lines = [marked_line(indent if indent > margin else 0, _unwrapped(parts)) for indent, parts in paragraphs]
-    _restore_false_markers(lines)
+    _settle_doubtful_markers(lines)
     return [line for line in lines if any(map(str.isalnum, line.text))]
 
 
@@ -69,12 +71,14 @@ def marked_line(indent: int, text: str) -> Line:
     """Sponsors often number what the registry then bullets again; the innermost marker tells the most."""
     line = Line(indent, text, raw=text)
     for _ in range(3):
-        if line.number or not (marker := _MARKER.match(line.text)):
+        if not (marker := _MARKER.match(line.text)):
             break
         style, number = _style_of(marker)
-        if not style:
+        if not style or (line.number and number not in (0, line.number)):
             break
-        line.raw, line.text, line.style, line.number = line.text, line.text[marker.end() :], style, number
+        if not line.number:
+            line.raw, line.style, line.number = line.text, style, number
+        line.text = line.text[marker.end() :]
     return line
 
 
@@ -83,6 +87,8 @@ def _style_of(marker: re.Match[str]) -> tuple[str, int]:
         return "-" if marker[0][0] in "-*" else marker[0][0], 0
     if marker["dotted"]:
         return "1.1", int(marker["dotted"].rpartition(".")[2]) or 1
+    if marker["lettered"]:
+        return "1.1", ord(marker["lettered"][-1].lower()) - ord("a") + 1
     if marker["circled"]:
         return "1", ord(marker["circled"]) - ord("①") + 1
     if marker["number"]:
@@ -94,18 +100,15 @@ def _style_of(marker: re.Match[str]) -> tuple[str, int]:
     return ("" if not value else "i" if len(letter) > 1 else "a" if letter.islower() else "A"), value
 
 
-def _restore_false_markers(lines: list[Line]) -> None:
-    """ "H. pylori" and "5-Fluorouracil" look like items of a list, but have no neighbours in it."""
+def _settle_doubtful_markers(lines: list[Line]) -> None:
+    """Go by a marker's neighbours: "i." may be a numeral, and "H. pylori" and "5-Fluorouracil" are no items."""
     seen = {(line.style, line.number) for line in lines if line.number}
     for line in lines:
-        if not line.number or line.style == "1.1":
+        if line.number < 2 or (line.style, line.number - 1) in seen:
             continue
-        if line.raw[0] in "iIvVxX" and line.style != "i" and (line.style, line.number - 1) not in seen:
-            if line.raw[0] in "iI" or ("i", _ROMAN[line.raw[0].lower()] - 1) in seen:
-                line.style, line.number = "i", _ROMAN[line.raw[0].lower()]
-                continue
-        doubtful = line.raw[1] == ("-" if line.style == "1" else ".") and line.number > 1
-        if doubtful and line.style != "i" and (line.style, line.number - 1) not in seen:
+        if line.style in "aA" and (numeral := _ROMAN.get(chr(ord("a") + line.number - 1))):
+            line.style, line.number = "i", numeral
+        elif _NAME_WITH_PREFIX.match(line.raw):
             line.text, line.style, line.number = line.raw, "-", 0
 
 

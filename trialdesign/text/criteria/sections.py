@@ -12,7 +12,9 @@ from trialdesign.text.criteria.announcements import (
 from trialdesign.text.criteria.headings import Heading, find_headings
 from trialdesign.text.criteria.lines import Line, marked_line
 
-_MAY_OPEN = re.compile(r"exclu|eligib|not |disqualif|none of|includ|inclus|enrol|particip|qualify|take part")
+_MAY_OPEN = re.compile(
+    r"exclu|eligib|not |disqualif|none of|includ|inclus|enrol|particip|qualify|take part|contra"
+)
 _NCI = re.compile(r"\W*(?:DISEASE|PATIENT|PRIOR[ /]CONCURRENT) (?:CHARACTERISTICS|THERAPY)")
 
 
@@ -50,6 +52,16 @@ class _Reader:
             h.before for found in self.headings.values() for h in found if not h.excludes
         }
 
+        self.last_exclusions = max(
+            (
+                (index, h.end)
+                for index, found in self.headings.items()
+                for h in found
+                if h.excludes and h.named
+            ),
+            default=(-1, 0),
+        )
+
     def read(self) -> list[Section]:
         index = 0
         while index < len(self.lines):
@@ -67,11 +79,15 @@ class _Reader:
                 return index + 1
         if section.excludes and not line.style and _NCI.match(line.text):
             self.sections.append(Section(excludes=False, headed=False))
-        elif (line.text[-1] in ":：" or not line.style) and _MAY_OPEN.search(self.lowered[index]):
-            if index + 1 < len(self.lines) and (following := self._turn_at_sentence(index)):
-                return following
+        elif self._may_turn(index) and (following := self._turn_at_sentence(index)):
+            return following
         self.sections[-1].lines.append(line)
         return index + 1
+
+    def _may_turn(self, index: int) -> bool:
+        line = self.lines[index]
+        stands_above = (line.text[-1] in ":：" or not line.style) and index + 1 < len(self.lines)
+        return stands_above and bool(_MAY_OPEN.search(self.lowered[index]))
 
     def _turn_at_sentence(self, index: int) -> int:
         """Change sides at "Patients are not eligible if they:". The sentence stays, to head the list."""
@@ -131,7 +147,7 @@ class _Reader:
             if not self._is_heading(heading, index):
                 continue
             if self._is_criterion(heading, line):
-                heading.start, heading.before = heading.start + len(heading.before), ""
+                heading.start, heading.before = heading.name_start, ""
             self._add_piece(line, at, heading.start)
             self._open(heading)
             at = heading.end
@@ -158,7 +174,8 @@ class _Reader:
         if after.startswith("(") and after.endswith(")") and after.count("(") == 1:
             after = after[1:-1]
         cohort = " ".join(filter(None, (heading.before.strip(" :-–,"), after.strip())))
-        self.sections.append(Section(heading.excludes, " · ".join(filter(None, (self.group, cohort)))))
+        cohort = " · ".join(filter(None, (self.group, cohort)))
+        self.sections.append(Section(heading.excludes, cohort, headed=not heading.neutral))
 
     def _is_heading(self, heading: Heading, index: int) -> bool:
         line, section = self.lines[index], self.sections[-1]
@@ -176,9 +193,12 @@ class _Reader:
             )
         if not section.headed and not section.excludes:
             return heading.named or heading.colon or plain
+        if heading.neutral and (line.style or "clusion" in self.lowered[index] or not heading.colon):
+            return False
         # A wrong turn here would put exclusions among the inclusions, so it takes more.
-        pair_follows = self.exclusions_follow[index + 1] or self.headings[index][-1].excludes
-        if heading.named and heading.colon and not heading.start and not (line.style and has_rest):
+        pair_follows = self.exclusions_follow[index + 1] or self.last_exclusions >= (index, heading.end)
+        clear = heading.colon or (heading.capital and not line.style)
+        if heading.named and clear and not heading.start and not (line.style and has_rest):
             return True
         if plain and not has_rest and not heading.start:
             return True
