@@ -36,7 +36,7 @@ class Child:
             env=self.environment,
             stdin=subprocess.DEVNULL,
             pass_fds=self.keep_open,
-            start_new_session=True,  # Ctrl-C reaches us alone, and we stop the children in order
+            process_group=0,  # Ctrl-C reaches us alone, and we stop the children in order
             preexec_fn=partial(set_pdeathsig, self.stop_signal.name),  # they stop even if we are killed
         )
 
