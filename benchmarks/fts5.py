@@ -29,7 +29,7 @@ class Fts5:
             CREATE TEMP TABLE hit (n INTEGER PRIMARY KEY, score);
         """)
         for name in MANY:
-            db.execute(f"CREATE TABLE {name} (n, value, PRIMARY KEY (n, value)) WITHOUT ROWID")
+            db.execute(f"CREATE TABLE {name} (n INTEGER, value, PRIMARY KEY (n, value)) WITHOUT ROWID")
         for number, row in enumerate(rows):
             self._add(number, row)
         db.execute("INSERT INTO words (words) VALUES ('optimize')")

@@ -70,7 +70,7 @@ def in_full(criteria: list[dict[str, str]]) -> list[str]:
 
 def texts(row: Row) -> dict[str, list[str]]:
     """The passages of each text field."""
-    # What secondary outcomes say beyond their names is mostly the boilerplate of scales, and a third of all text.
+    # Descriptions of secondary outcomes are left out: they are long, and mostly the boilerplate of scales.
     outcomes = [
         outcome.get(part) or "" for outcome in row["primary_outcomes"] for part in ("measure", "description")
     ]

@@ -46,8 +46,8 @@ class Highlighter:
         start = max(starts, key=concepts_from)
         end = start + SNIPPET_CHARACTERS
         end = len(text) if end >= len(text) else max(text.rfind(" ", start, end + 1), end - 30)
-        before = [Piece("… ")] if start else []
-        after = [Piece(" …")] if end < len(text) else []
+        before = [Piece("…\N{NO-BREAK SPACE}")] if start else []
+        after = [Piece("\N{NO-BREAK SPACE}…")] if end < len(text) else []
         return before + _cut(text, marks, start, end) + after
 
     def _marks(self, text: str, field: str) -> list[_Mark]:

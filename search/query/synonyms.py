@@ -28,6 +28,8 @@ def _other_names() -> dict[tuple[str, ...], list[str]]:
 
 
 def other_names(name: str) -> list[str]:
+    if name[:1].lower() + name[1:] in SYNONYMS["everyday"]:
+        return []
     return _other_names().get(_key(name), [])
 
 

@@ -41,12 +41,16 @@ def filter_context(address: Address, counts: dict[str, dict[str, int]]) -> dict[
         "filters": [each for each in filters if each.options and each.name not in GROUPS],
         "gender_filters": [each for each in filters if each.options and each.name in GROUPS],
         "applied": [
-            {"label": f"{each.label}: {option.label}", "url": address.toggled(each.name, option.value)}
+            {"label": _chip(each, option), "url": address.toggled(each.name, option.value)}
             for each in filters
             for option in each.chosen
         ],
         "unfiltered_url": address.replaced(**{name: [] for name in chosen}),
     }
+
+
+def _chip(applied: Filter, option: Option) -> str:
+    return option.label if option.label.startswith(applied.label) else f"{applied.label}: {option.label}"
 
 
 def _filter(facet: Facet, counts: dict[str, int], chosen: list[str]) -> Filter:

@@ -90,11 +90,16 @@ def test_quotation_marks_allow_other_spellings_but_not_other_names():
     assert [each.typed for each in read('"NSCLC" "tumour"').expansions] == ["tumour"]
 
 
+def test_an_everyday_word_is_an_abbreviation_only_in_capitals():
+    assert not read("art therapy").expansions
+    assert read("ART adherence").expansions
+
+
 def test_a_snippet_moves_to_the_match_and_marks_what_was_asked_for():
     text = "Filler words. " * 60 + "Each tumor of HER2-negative or HER2+ type. " + "More filler. " * 60
     pieces = Highlighter(read("tumour HER2+ NOT filler").tree).snippet(text, "summary")
     assert [piece.text for piece in pieces if piece.concept is not None] == ["tumor", "HER2+"]
-    assert (pieces[0].text, pieces[-1].text) == ("… ", " …")
+    assert pieces[0].text.strip() == pieces[-1].text.strip() == "…"
 
 
 @given(st.text(), st.sampled_from(["a", "non small", "HER2+", "tum*"]))
