@@ -1,6 +1,7 @@
 """What differs between two states of a draft, down to the word."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import takewhile
@@ -68,12 +69,7 @@ def _verb(old: str, new: str) -> str:
 
 def _compare_criteria(old: Content, new: Content) -> list[Difference]:
     earlier = {entry.key: entry for entry in old.written()}
-    unmoved = set()
-    for side in SIDES:
-        before, after = ([entry.key for entry in content.written(side)] for content in (old, new))
-        for block in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks():
-            unmoved.update(before[block.a : block.a + block.size])
-
+    unmoved = {key for side in SIDES for key in _still_in_order(old.written(side), new.written(side))}
     differences = []
     for entry in new.written():
         was = earlier.pop(entry.key, None)
@@ -90,6 +86,16 @@ def _compare_criteria(old: Content, new: Content) -> list[Difference]:
             Difference(f"Former {old.names[key].lower()}", "Removed", _parts(entry, Criterion(entry.side)))
         )
     return differences
+
+
+def _still_in_order(old: list[Criterion], new: list[Criterion]) -> list[str]:
+    """The longest run of criteria that kept their order. The others are the ones that moved."""
+    places = {entry.key: place for place, entry in enumerate(old)}
+    runs: list[list[str]] = []  # For each length, the run that ends earliest.
+    for key in (entry.key for entry in new if entry.key in places):
+        length = bisect_left(runs, places[key], key=lambda run: places[run[-1]])
+        runs[length : length + 1] = [[*(runs[length - 1] if length else []), key]]
+    return runs[-1] if runs else []
 
 
 def _parts(old: Criterion, new: Criterion) -> list[tuple[str, list[Piece]]]:

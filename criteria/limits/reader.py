@@ -182,7 +182,7 @@ def _clause_around(text: str, quantity: Quantity) -> tuple[str, str]:
 
 
 def _is_negated(before: str) -> bool:
-    """ "No surgery within 4 weeks" demands the opposite of its limit; an exception to it does not."""
+    """A criterion such as "no surgery within 4 weeks" demands the opposite of its limit; an exception to it does not."""
     scope = _EXCEPTION.split(_ASIDE.sub(" ", before))[-1]
     return bool(_NEGATION.search(re.split(r"\b(?:and|but|with)\b(?=[^,]{0,25}$)", scope)[-1]))
 

@@ -65,6 +65,9 @@ def _unit_fix(criterion: Criterion, limit: Limit) -> Fix | None:
 def find_clashes(content: Content) -> Iterator[Finding]:
     earlier: dict[tuple[str, str], list[Demand]] = {}
     for criterion in content.written():
+        for ends in _PATTERNS["between"].finditer(criterion.text):
+            if float(ends[1]) > float(ends[2]):
+                yield Finding("contradiction", criterion.key, f"The range “{ends[0]}” runs backwards.")
         for limit in _binding_limits(criterion.text, criterion.side):
             demand = Demand(criterion, limit, limit.standard or 0)
             others = earlier.setdefault((limit.measure, limit.standard_unit), [])

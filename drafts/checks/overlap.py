@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from drafts.checks.finding import Finding
-from drafts.checks.words import NEGATION, QUALIFIED, meaningful_words
+from drafts.checks.words import NEGATION, QUALIFIED, WORDING, meaningful_words
 from drafts.content import Content, Criterion
 
 NEARLY_THE_SAME = 0.85
@@ -16,6 +16,9 @@ _NEGATED_WHOLE = re.compile(
     r"(?:no|not|without) ",
     re.IGNORECASE,
 )
+_AFFIRMING = re.compile(WORDING["affirming"], re.IGNORECASE)
+_ABBREVIATION = re.compile(r"\([A-Z][\w-]{1,8}\)")
+_ONLY_NARROWS = re.compile(r"$| (?:\d|[<>≤≥]|(?:least|more|since|according|per|stage|confirmed)\b)")
 _TELLS_APART = re.compile(r"\d|^non|^[<>≤≥]|^(?:fe)?male$|^(?:wo)?men$|^[a-z]$|^iv$|^hyp(?:o|er)|[+-]$")
 
 
@@ -24,8 +27,8 @@ class Meaning:
     # Whether the criterion as a whole is turned round by an opening "no".
     negated: bool
     words: frozenset[str]
-    # Its words in order, if it names one thing with no alternative, exception or other negation.
-    phrase: str
+    # Its words in order, with and without an opening such as "confirmed", if it plainly names one thing.
+    phrases: tuple[str, ...]
     # The things that it names, if any one of them is enough.
     options: tuple[str, ...]
 
@@ -35,13 +38,15 @@ def _meaning(text: str) -> Meaning:
     opening = _NEGATED_WHOLE.match(text)
     text = text[opening.end() :] if opening else text
     words = meaningful_words(text)
-    plain = not (NEGATION.search(text) or QUALIFIED.search(text) or "\n" in text or "(" in text)
-    parts = [meaningful_words(part) for part in _ALTERNATIVES.split(text)] if plain else []
+    if NEGATION.search(text) or QUALIFIED.search(text) or "\n" in text:
+        return Meaning(bool(opening), frozenset(words), (), ())
+    text = _ABBREVIATION.sub("", text)
+    wordings = (text, _AFFIRMING.sub("", text))
+    phrases = tuple(" ".join(meaningful_words(one)) for one in wordings if not _ALTERNATIVES.search(one))
+    parts = [] if "(" in text else [meaningful_words(part) for part in _ALTERNATIVES.split(text)]
     # A lone word may lean on its neighbour, as "radiotherapy" does in "prior surgery or radiotherapy".
-    options = tuple(f" {' '.join(part)} " for part in parts if len(part) > 1)
-    return Meaning(
-        bool(opening), frozenset(words), f" {' '.join(words)} " if len(parts) == 1 else "", options
-    )
+    options = tuple(" ".join(part) for part in parts if len(part) > 1 or (part and len(parts) == 1))
+    return Meaning(bool(opening), frozenset(words), phrases, options)
 
 
 def find_overlaps(content: Content) -> Iterator[Finding]:
@@ -65,10 +70,17 @@ def _compare(criterion: Criterion, meaning: Meaning, earlier: Criterion, theirs:
         return None
     required, forbidden = (meaning, theirs) if requires else (theirs, meaning)
     same = meaning.words and meaning.words == theirs.words
-    if same or any(required.phrase.startswith(option) for option in forbidden.options):
+    if same or any(_names(phrase, option) for phrase in required.phrases for option in forbidden.options):
         message = "Requires what {other} rules out." if requires else "Rules out what {other} requires."
         return Finding("contradiction", criterion.key, message, earlier.key)
     return None
+
+
+def _names(phrase: str, thing: str) -> bool:
+    """The phrase "asthma for 1 year" names asthma, but "pregnancy test" does not name pregnancy."""
+    if not f"{phrase} ".startswith(f"{thing} "):
+        return False
+    return " " in thing or bool(_ONLY_NARROWS.match(phrase, len(thing)))
 
 
 def _alike(one: frozenset[str], other: frozenset[str]) -> bool:

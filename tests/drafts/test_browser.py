@@ -1,0 +1,136 @@
+"""The editor in Chromium: above all, that typing is never lost."""
+
+import shutil
+import threading
+
+import pytest
+from django.core.handlers.wsgi import WSGIHandler
+from playwright.sync_api import expect, sync_playwright
+
+SYNC = "**/sync/"
+
+
+@pytest.fixture
+def browser(live_server, signed_in, draft, settings, monkeypatch):
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    program = next(filter(None, found), None) or pytest.skip("Chromium is not on PATH.")
+    # The test server's threads share one SQLite connection, so they must take turns.
+    turn, respond = threading.Lock(), WSGIHandler.get_response
+
+    def in_turn(handler, request):
+        with turn:
+            return respond(handler, request)
+
+    monkeypatch.setattr(WSGIHandler, "get_response", in_turn)
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        context = chromium.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 1400})
+        name = settings.SESSION_COOKIE_NAME
+        context.add_cookies([{"name": name, "value": signed_in.cookies[name].value, "url": live_server.url}])
+        errors = []
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context
+        chromium.close()
+    with turn:
+        assert not errors
+
+
+@pytest.fixture
+def open_tab(browser, url):
+    def open_(name="detail"):
+        page = browser.new_page()
+        page.goto(url(name))
+        page.wait_for_selector("[data-ready]")
+        return page
+
+    return open_
+
+
+@pytest.fixture
+def stored(browser, url):
+    """What the server holds, once the page says that it has saved."""
+
+    def read(page, part="fields"):
+        expect(page.locator("#save-state")).to_contain_text("All changes saved")
+        held = browser.request.get(url("download", "json")).json()["content"][part]
+        return held if part == "fields" else [criterion["text"].split()[0] for criterion in held]
+
+    return read
+
+
+def test_writing_reordering_and_undoing(open_tab, stored, url):
+    page = open_tab()
+    page.get_by_role("button", name="Add exclusion criterion").click()
+    page.keyboard.type("BMI > 40")
+    page.get_by_role("button", name="Add “kg/m²”").click()
+    expect(page.get_by_label("Exclusion 2", exact=True)).to_have_value("BMI > 40 kg/m²")
+
+    page.get_by_label("Move inclusion 1", exact=True).press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    assert stored(page, "inclusion") == ["HbA1c", "Stable", "Type"]
+    page.get_by_label("Move inclusion 1", exact=True).drag_to(page.locator("#exclusion-heading"))
+    page.get_by_label("Remove exclusion 2").click()
+    assert stored(page, "exclusion") == ["HbA1c", "BMI"]
+
+    for _ in range(2):
+        page.keyboard.press("Control+z")
+    assert (stored(page, "inclusion"), stored(page, "exclusion")) == (
+        ["HbA1c", "Stable", "Type"],
+        ["eGFR", "BMI"],
+    )
+    page.get_by_role("button", name="Redo").click()
+    page.get_by_label("Exclusion 3", exact=True).fill("Typed just before leaving")
+    page.get_by_role("link", name="Export", exact=True).click()
+    expect(page.locator("pre").last).to_contain_text(
+        "* HbA1c 7% to 10%\n* eGFR < 30 mL/min/1.73 m2\n* Typed just"
+    )
+
+
+def test_typing_outlives_a_lost_answer_a_lost_connection_and_a_closed_tab(open_tab, stored):
+    page = open_tab()
+    page.route(SYNC, lambda route: (route.fetch(), route.abort()))
+    page.fill("#summary", "Arrived")
+    expect(page.get_by_text("The server cannot be reached. Keep working")).to_be_visible()
+    page.route(SYNC, lambda route: route.abort())
+    page.fill("#summary", "Arrived, and then more")
+    page.close()
+
+    page = open_tab()
+    expect(page.locator("#summary")).to_have_value("Arrived, and then more")
+    assert stored(page)["summary"] == "Arrived, and then more"
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_typing_outlives_an_expired_sign_in(browser, open_tab, stored):
+    page = open_tab("sections")
+    cookies = browser.cookies()
+    browser.clear_cookies()
+    page.locator("[data-key=spirit_2]").get_by_text("Start from an outline").click()
+    page.keyboard.type("3")
+    page.keyboard.press("Tab")
+    page.keyboard.type("today")
+    expect(page.get_by_text("You are signed out")).to_be_visible()
+    browser.add_cookies(cookies)
+    page.keyboard.press("Control+s")
+    assert stored(page)["spirit_2"] == "Protocol version 3, dated today."
+
+
+def test_two_tabs_merge_or_ask(open_tab, stored):
+    first, second = open_tab(), open_tab()
+    second.route(SYNC, lambda route: route.abort())
+    first.fill("#summary", "First")
+    first.fill("#outcome", "Steps")
+    assert stored(first)["summary"] == "First"
+    second.fill("#summary", "Second")
+    second.fill("#comparator", "Rest")
+    second.unroute(SYNC)
+    second.keyboard.press("Control+s")
+
+    expect(second.locator(".conflict")).to_contain_text("First")
+    expect(second.locator("#outcome")).to_have_value("Steps")
+    assert {"summary": "First", "comparator": "Rest"}.items() <= stored(first).items()
+    second.get_by_role("button", name="Keep both").click()
+    assert stored(second)["summary"] == "First\nSecond"
+    first.keyboard.press("Control+s")
+    expect(first.locator("#summary")).to_have_value("First\nSecond")

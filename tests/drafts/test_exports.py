@@ -1,0 +1,126 @@
+import io
+import json
+
+import docx
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from drafts.content import Content, Criterion
+from drafts.editing import create_draft, name_version
+from drafts.exports.archive import export_archive, import_archive
+from drafts.exports.registry import registry_boxes
+from drafts.models import Draft
+from drafts.sharing import add_comment
+from trialdesign.text.criteria import split_criteria
+
+
+@pytest.fixture
+def word(signed_in, url):
+    return lambda kind: docx.Document(io.BytesIO(signed_in.get(url("download", kind)).content))
+
+
+def test_the_protocol_has_real_headings_and_lists(word):
+    paragraphs = word("protocol").paragraphs
+    styles = {paragraph.text: paragraph.style.name for paragraph in paragraphs}
+    expected = {
+        "Methods": "Heading 1",
+        "Exclusion criteria": "Heading 3",
+        "Type 2 diabetes": "List Number",
+        "metformin": "List Bullet 2",
+        "any dose": "List Bullet 3",
+    }
+    assert expected.items() <= styles.items()
+    lists = [
+        paragraph._p.pPr.numPr.numId.val for paragraph in paragraphs if paragraph.style.name == "List Number"
+    ]
+    assert lists[0] == lists[2] != lists[3]
+
+
+def test_the_protocol_keeps_rationales_and_highlights_blanks(signed_in, save, word):
+    save(signed_in, "spirit_19", "", "We need [[number]] people.\x0b")
+    document = word("protocol")
+    assert [run.text for p in document.paragraphs for run in p.runs if run.font.highlight_color] == [
+        "[number]"
+    ]
+    assert [cell.text for cell in document.tables[-1].rows[1].cells] == [
+        "Exclusion 1",
+        "Renal clearance",
+        "NCT00000001",
+    ]
+
+
+def test_the_screening_checklist_asks_about_age_and_every_criterion(word):
+    inclusion, exclusion = (
+        [row.cells[1].text for row in table.rows[1:]] for table in word("screening").tables
+    )
+    assert inclusion[:3] == ["Age: 18 years and older", "Type 2 diabetes", "HbA1c 7% to 10%"]
+    assert "metformin" in inclusion[3]
+    assert exclusion == ["eGFR < 30 mL/min/1.73 m2"]
+
+
+def test_the_registry_text_splits_back_into_the_same_criteria(signed_in, draft, url):
+    boxes = {box.label: box.text for box in registry_boxes(draft.content)}
+    split = split_criteria(boxes["Eligibility Criteria"])
+    assert [entry.text for entry in split.inclusion + split.exclusion] == [
+        c.text for c in draft.content.criteria
+    ]
+    assert (boxes["Minimum Age"], boxes["Maximum Age"]) == ("18 Years", "N/A (No limit)")
+    assert boxes["Eligibility Criteria"] in signed_in.get(url("download", "registry")).text
+
+
+def test_a_title_too_long_for_the_registry_is_marked(signed_in, url, save):
+    save(signed_in, "title", "Walking in diabetes", "x" * 301)
+    assert "301 characters; the form takes 300" in signed_in.get(url("exports")).text
+
+
+def upload(client, data):
+    return client.post(reverse("drafts:create"), {"archive": SimpleUploadedFile("draft.json", data)})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json_imports_again_without_loss(signed_in, colleague, user, draft, url, save, encoding):
+    name_version(draft=draft, user=user, name="First")
+    add_comment(draft=draft, user=user, about=draft.content.criteria[0].key, text="Why ≥ 7%?")
+    save(signed_in, "ignored-abc", "", "yes")
+    Draft.objects.update(samples=["NCT00000001"], dismissed=["Smoker"])
+    exported = signed_in.get(url("download", "json")).text
+    upload(colleague, exported.replace("\n", "\r\n").encode(encoding))
+    draft.refresh_from_db()
+    copy = Draft.objects.exclude(pk=draft.pk).get()
+    assert export_archive(copy) == exported
+    assert (copy.cells, copy.dismissed, copy.comments.get().author) == (draft.cells, ["Smoker"], None)
+
+
+@settings(max_examples=25)
+@given(text=st.text(), why=st.text())
+def test_any_text_survives_the_round_trip(user, text, why):
+    cells = Content({"summary": text}).with_criteria([Criterion("exclusion", text, why, cohort=why)])
+    draft = create_draft(user=user, cells=cells)
+    assert import_archive(user=user, data=export_archive(draft).encode()).cells == draft.cells
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": "other"}, "not a draft exported"),
+        ({"format_version": 2}, "from a newer Trialdesign"),
+        ({"notes": "x"}, "fault at notes"),
+        ({"content": {"fields": {"budget": "x"}}}, "no field named “budget”"),
+        ({"content": {"inclusion": [{"text": 1}]}}, "fault at content.inclusion.0.text"),
+        ({"content": {"inclusion": [{"key": "criterion-a", "text": "x"}] * 2}}, "same key"),
+        (b"{", "cannot be read at line 1"),
+        (b"[" * 100_000, "not a draft"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_file_is_refused_with_its_cause(signed_in, draft, change, message):
+    data = (
+        change
+        if isinstance(change, bytes)
+        else json.dumps(json.loads(export_archive(draft)) | change).encode()
+    )
+    assert message in upload(signed_in, data).text
+    assert Draft.objects.count() == 1

@@ -1,0 +1,64 @@
+from datetime import timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from drafts import editing
+from drafts.content import Content
+from drafts.diffing import compare, diff_words
+
+
+def test_a_version_shows_its_changes_and_restoring_it_can_be_undone(signed_in, draft, url, save):
+    first = dict(draft.cells)
+    signed_in.post(url("versions"), {"name": "Sent to ethics"})
+    version = draft.versions.get()
+    revision = save(signed_in, "title", "Walking in diabetes", "Cycling in diabetes").json()["revision"]
+    assert (
+        "<del>Walking </del><ins>Cycling </ins>in diabetes" in signed_in.get(version.get_absolute_url()).text
+    )
+
+    signed_in.post(url("restore", version.pk), {"revision": revision})
+    draft.refresh_from_db()
+    assert draft.cells == first
+    assert draft.versions.get(name__startswith="Before restoring").cells["title"] == "Cycling in diabetes"
+
+
+def test_restoring_does_not_undo_a_change_that_the_user_has_not_seen(signed_in, user, draft, url, save):
+    version, seen = editing.name_version(draft=draft, user=user, name="First"), draft.revision
+    save(signed_in, "summary", "", "Written meanwhile")
+    page = signed_in.post(url("restore", version.pk), {"revision": seen}, follow=True)
+    draft.refresh_from_db()
+    assert "Nothing was restored" in page.text
+    assert draft.cells["summary"] == "Written meanwhile"
+
+
+def test_automatic_copies_are_pruned_and_named_ones_are_not(signed_in, user, draft, save, monkeypatch):
+    monkeypatch.setattr(editing, "COPY_EVERY", timedelta(-1))
+    monkeypatch.setattr(editing, "AUTOMATIC_VERSIONS", 2)
+    editing.name_version(draft=draft, user=user, name="First")
+    for length in range(5):
+        save(signed_in, "summary", "x" * length, "x" * (length + 1))
+    assert [(v.name, v.cells.get("summary")) for v in draft.versions.all()] == [
+        ("", "xxxx"),
+        ("", "xxx"),
+        ("First", None),
+    ]
+
+
+def test_criteria_are_followed_through_moves_and_edits(cells):
+    old = cells(["A", "B", "C", "D"])
+    a, b, c, _ = old
+    new = old | {a: old[a] | {"position": 9}, b: old[b] | {"rationale": "Why"}}
+    del new[c]
+    assert [(found.name, found.what) for found in compare(Content(old), Content(new))] == [
+        ("Inclusion 1", "Changed"),
+        ("Inclusion 3", "Moved from inclusion 1"),
+        ("Former inclusion 3", "Removed"),
+    ]
+
+
+@given(st.text("ab \n", max_size=30), st.text("ab \n", max_size=30))
+def test_a_diff_holds_both_texts_whole(old, new):
+    pieces = diff_words(old, new)
+    assert "".join(piece.text for piece in pieces if piece.kind != "added") == old
+    assert "".join(piece.text for piece in pieces if piece.kind != "removed") == new
