@@ -2,12 +2,8 @@
 
 from gender.tagger.groups import GROUPS, STATUSES
 from gender.tagger.results import Evidence, Finding, Tags, TrialText
+from gender.tagger.reviewing import review
 from gender.tagger.rulebook import rules_version
 from gender.tagger.tagging import tag
 
 __all__ = ["GROUPS", "STATUSES", "Evidence", "Finding", "Tags", "TrialText", "review", "rules_version", "tag"]
-
-
-def review(trial: TrialText, tags: Tags | None = None) -> list[Finding]:
-    """Conflicts with the sex field, and wording that shuts people out by accident."""
-    return []

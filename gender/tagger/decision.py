@@ -130,7 +130,10 @@ class Decision:
     def _one_sex(self, group: str) -> Ruling | None:
         """A criterion that is just "Women aged 18 to 45" outweighs a registered sex of All."""
         required = [one for one in self.outright if one.limits and one.firm and one.groups & CIS]
-        spoken_of = any(group in one.groups and one.reason != "partner" for one in self.mentions)
+        # Otherwise it may be a mere sub-heading, over the conditions for one sex.
+        spoken_of = any(
+            one.reason == "condition" or (group in one.groups and one.reason != "partner") for one in self.mentions
+        )
         if group in CIS and required and not spoken_of and not any(one.passage.for_cohort for one in required):
             return Ruling(EXCLUDED, "limited", required)
         return None

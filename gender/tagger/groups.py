@@ -39,3 +39,9 @@ def born_as(groups: Groups) -> Groups:
 
 def in_order(groups: Groups) -> tuple[str, ...]:
     return tuple(group for group in GROUPS if group in groups)
+
+
+def in_words(groups: Groups) -> str:
+    """Such as "cisgender men and transgender women"."""
+    *others, last = (GROUPS[group].lower() for group in in_order(groups))
+    return f"{', '.join(others)} and {last}" if others else last

@@ -5,9 +5,9 @@ from functools import cache
 from gender.tagger import patterns as learned
 from gender.tagger.constraints import constrain
 from gender.tagger.decision import Ruling, decide
-from gender.tagger.groups import INCLUDED, NOBODY, REGISTERED, in_order
-from gender.tagger.mentions import IGNORED, Mention, find_mentions
-from gender.tagger.passages import EXCLUSION, read_passages
+from gender.tagger.groups import INCLUDED, NOBODY, REGISTERED, Groups, in_order
+from gender.tagger.mentions import Mention, find_mentions
+from gender.tagger.passages import EXCLUSION, Passage, read_passages
 from gender.tagger.results import Evidence, Tags, TrialText
 from gender.tagger.rulebook import load, pattern, rules_version
 from gender.tagger.screening import needs_reading
@@ -29,14 +29,21 @@ def read(trial: TrialText, patterns: learned.Patterns | None = None) -> Tags:
     """Tag a trial without screening it first."""
     registered = REGISTERED.get(trial.sex.lower(), NOBODY)
     passages = list(read_passages(trial))
-    found = find_mentions(passages, patterns or learned.shipped())
-    mentions = [mention for in_passage in found for mention in verify(in_passage)]
-    constrain(mentions, passages, registered)
+    mentions = verified_mentions(passages, registered, patterns)
     controls = pattern(load("context")["controls"])
     has_controls = any(mention.names_trans for mention in mentions) and any(
         controls.search(passage.text) for passage in passages if passage.section != EXCLUSION
     )
     return _tags(decide(mentions, registered, has_controls), mentions, trial.sex.lower())
+
+
+def verified_mentions(
+    passages: list[Passage], registered: Groups, patterns: learned.Patterns | None = None
+) -> list[Mention]:
+    found = find_mentions(passages, patterns or learned.shipped())
+    mentions = [mention for in_passage in found for mention in verify(in_passage)]
+    constrain(mentions, passages, registered)
+    return mentions
 
 
 @cache
@@ -84,5 +91,5 @@ def _evidence(mention: Mention) -> Evidence:
         rule=mention.rule.id,
         reason=mention.reason,
         groups=in_order(mention.groups),
-        effect=mention.effect or IGNORED,
+        effect=mention.effect,
     )

@@ -118,7 +118,7 @@ def _judge(listed: list[Mention], before: str, after: str) -> None:
     verdict = _verdict(before, _BRACKETED.sub("", _CLAUSE.split(after)[0]))
     aside = next((rule["id"] for rule in context["aside"] if fits(rule, before, after)), "")
     bare = _is_bare(before, after, or_with_age=passage.section != EXCLUSION and not passage.leads)
-    only = ends_with("only(?: {filler}){0,3} ", before) or starts_with(r"(?: {people})? only\b(?!\))", after)
+    only = before.startswith("only ") or starts_with(r"(?: {people})? only\b(?!\))", after)
 
     if listed[0].kind == "open" and not negated:
         effect, reason = INCLUDED, "said-eligible"

@@ -2,27 +2,22 @@
 
 from collections.abc import Sequence
 
-from gender.tagger import TrialText, rules_version, tag
+from gender.tagger import TrialText, tag
 from search.models import Trial
 from search.tagging.models import GenderCorrection
 
+TEXT_FIELDS = ("sex", "title", "summary", "population", "gender_description", "criteria_text")
+
 
 def trial_text(trial: Trial) -> TrialText:
-    return TrialText(
-        sex=trial.sex,
-        title=trial.title,
-        description=trial.summary,
-        population=trial.population,
-        gender_description=trial.gender_description,
-        criteria=trial.criteria_text,
-    )
+    return TrialText(*(getattr(trial, field) for field in TEXT_FIELDS))
 
 
 def tag_trials(trials: Sequence[Trial]) -> None:
     """Tag the trials in memory, with one query for their corrections. The caller saves them."""
     for trial in trials:
         trial.gender = tag(trial_text(trial)).as_json()
-        trial.gender_rules = rules_version()
+        trial.gender_rules = trial.gender.pop("rules")
     apply_corrections(trials)
 
 
@@ -33,8 +28,3 @@ def apply_corrections(trials: Sequence[Trial]) -> None:
         trial.gender_groups = dict(trial.gender["groups"])
     for correction in GenderCorrection.objects.filter(trial_id__in=by_id):
         by_id[correction.trial_id].gender_groups[correction.group] = correction.status
-
-
-def tags_are_stale() -> bool:
-    """Whether any trial was tagged by other rules than today's."""
-    return Trial.objects.exclude(gender_rules=rules_version()).exists()

@@ -1,5 +1,10 @@
 """Included by search.urls, so these names are in the `search` namespace."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from search.tagging import views
+
+urlpatterns = [
+    path("gender/", views.gender_overview, name="gender_overview"),
+    path("<slug:id>/gender/", views.correct, name="correct_gender"),
+]

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from gender.display import rows
+from gender.files import read_path
+from gender.tagger import STATUSES, tag
+from trialdesign.commands import Command as Base
+
+
+class Command(Base):
+    help = "Say which genders each trial in a file includes or excludes, with the words that say so."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="trials as CSV, JSON Lines or JSON")
+
+    def run(self, file: Path, **options: Any) -> None:
+        cases = read_path(file)
+        for done, case in enumerate(cases):
+            self.progress("Tagging", done, len(cases))
+            tags = {"id": case.id} | tag(case.trial).as_json()
+            self.emit(tags, "" if self.json else _describe(tags))
+
+
+def _describe(tags: dict[str, Any]) -> str:
+    lines = [f"{tags['id']}: {', '.join(tags['type'])}"]
+    for row in rows(tags):
+        quotes = "; ".join(f"{quote['place']}: “{' '.join(quote['text'].split())}”" for quote in row.quotes[:3])
+        lines.append(f"  {STATUSES[row.status]:<11}{row.groups}" + (f" ({quotes})" if quotes else ""))
+    return "\n".join(lines)

@@ -1,0 +1,100 @@
+"""Start, run and delete a user's requests to tag."""
+
+from dataclasses import asdict
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils.text import Truncator
+
+from gender import files
+from gender.models import Reading, TaggedTrial
+from gender.tagger import Tags, TrialText, review, rules_version, tag
+from gender.tagger.groups import CIS, NOT_STATED
+from gender.tagger.tagging import read
+from trialdesign.errors import UserError
+from trialdesign.jobs import BATCH, INTERACTIVE, cancel, enqueue
+from trialdesign.progress import Progress
+from trialdesign.uploads import save_upload
+
+CHUNK = 500
+QUICK_BYTES = 2**20  # a file this small takes about a second, so it need not wait behind an import
+
+
+def start_pasted(*, user: User, trial: TrialText) -> Reading:
+    words = (trial.title or trial.criteria[:400]).replace("Inclusion Criteria:", "").replace("*", "").split()
+    name = Truncator(" ".join(words)).chars(80) or "Pasted text"
+    return _start(Reading(user=user, name=name, pasted=asdict(trial)), INTERACTIVE)
+
+
+def start_file(*, user: User, file: UploadedFile) -> Reading:
+    upload = save_upload(user, file, files.MAX_BYTES)
+    queue = INTERACTIVE if upload.size <= QUICK_BYTES else BATCH
+    try:
+        return _start(Reading(user=user, name=upload.name, upload=upload), queue)
+    except UserError:
+        upload.delete()
+        raise
+
+
+@transaction.atomic
+def _start(reading: Reading, queue: str) -> Reading:
+    reading.job = enqueue(
+        "gender.tag",
+        user=reading.user,
+        title=f"Tag gender in {reading.name if reading.upload else 'pasted text'}",
+        params={"reading": str(reading.id)},
+        next_url=reading.get_absolute_url(),
+        queue=queue,
+    )
+    reading.save()
+    return reading
+
+
+def tag_reading(reading: Reading, progress: Progress) -> None:
+    progress("Reading")
+    reading.trials.all().delete()  # of an earlier attempt
+    if reading.pasted:
+        trial = TrialText(**reading.pasted)
+        # Read without screening, so that even a plain "women" is highlighted.
+        tags = read(trial)
+        result = _result(reading, 1, files.Case("", trial, {}), tags)
+        result.findings = [asdict(finding) for finding in review(trial, tags)]
+        _store(reading, [result])
+    elif reading.upload:
+        cases = files.read_path(reading.upload.path)
+        for done in range(0, len(cases), CHUNK):
+            progress("Tagging", done, len(cases))
+            chunk = enumerate(cases[done : done + CHUNK], start=done + 1)
+            _store(reading, [_result(reading, number, case, tag(case.trial)) for number, case in chunk])
+    else:
+        raise UserError("The file is no longer kept. Upload it again.")
+    Reading.objects.filter(pk=reading.pk).update(rules=rules_version())
+
+
+def _result(reading: Reading, number: int, case: files.Case, tags: Tags) -> TaggedTrial:
+    return TaggedTrial(
+        reading=reading,
+        number=number,
+        beyond_cis=any(status != NOT_STATED for group, status in tags.groups.items() if group not in CIS),
+        name=case.id,
+        title=case.trial.title,
+        sex=case.trial.sex,
+        tags=tags.as_json(),
+    )
+
+
+@transaction.atomic
+def _store(reading: Reading, results: list[TaggedTrial]) -> None:
+    if Reading.objects.select_for_update().filter(pk=reading.pk).values("pk"):  # unless deleted meanwhile
+        TaggedTrial.objects.bulk_create(results, ignore_conflicts=True)
+
+
+@transaction.atomic
+def delete_reading(reading: Reading) -> None:
+    if reading.job:
+        cancel(reading.job)
+        reading.job.delete()  # it names the file
+    if reading.upload:
+        reading.upload.delete()
+    Reading.objects.filter(pk=reading.pk).delete()

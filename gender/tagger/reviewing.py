@@ -1,0 +1,84 @@
+"""Check a draft: does the sex field agree with the criteria, and does the wording shut anyone out?"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from gender.tagger.groups import CIS, EXCLUDED, INCLUDED, NOBODY, NOT_STATED, REGISTERED, in_words
+from gender.tagger.mentions import Mention
+from gender.tagger.passages import EXCLUSION, read_passages
+from gender.tagger.results import Finding, Tags, TrialText
+from gender.tagger.rulebook import expand, load, pattern
+from gender.tagger.sex_field import fitting_sex, how_it_misleads, with_status
+from gender.tagger.tagging import tag, verified_mentions
+
+MOST_FINDINGS = 50
+_NOUN = re.compile(r" (?:patient|participant|subject|volunteer|adult|individual|person)s?\b| people\b")
+
+
+def review(trial: TrialText, tags: Tags | None = None) -> list[Finding]:
+    tags = tags or tag(trial)
+    return [*_sex_field(trial, tags), *_contradictions(tags), *_wording(trial, tags)][:MOST_FINDINGS]
+
+
+def _sex_field(trial: TrialText, tags: Tags) -> Iterator[Finding]:
+    if not (fault := how_it_misleads(trial.sex, tags.groups)):
+        return
+    message = f"The sex field says {trial.sex.capitalize()}, but {fault}."
+    fitting = fitting_sex(tags.groups)
+    if fitting and REGISTERED[fitting] != REGISTERED[trial.sex.lower()]:
+        if with_status(tags.groups, INCLUDED) - CIS:
+            message += " Give the sex assigned at birth there, and the rest in the gender description."
+        yield Finding("conflict", message, "sex", rewrite=fitting)
+    elif not trial.gender_description.strip():
+        yield Finding("conflict", f"{message} Say who may take part in the gender description.", "sex")
+
+
+def _contradictions(tags: Tags) -> Iterator[Finding]:
+    for number, evidence in enumerate(tags.evidence):
+        groups = frozenset(group for group, (why, cited) in tags.grounds.items() if why == "conflict" and number in cited)
+        if groups and evidence.effect == EXCLUDED:
+            message = f"This excludes {in_words(groups)}, whom another criterion admits."
+            yield Finding("conflict", message, evidence.field, evidence.start, evidence.end, evidence.text)
+
+
+def _wording(trial: TrialText, tags: Tags) -> Iterator[Finding]:
+    passages = list(read_passages(trial))
+    about = " ".join(passage.text for passage in passages if passage.section != EXCLUSION)
+    applicable = [
+        advice
+        for advice in load("advice")["advice"]
+        if ("unsaid" not in advice or tags.groups[advice["unsaid"]] == NOT_STATED)
+        and ("topic" not in advice or pattern(advice["topic"]).search(about))
+    ]
+    for mention in verified_mentions(passages, REGISTERED.get(trial.sex.lower(), NOBODY)):
+        if mention.passage.field == "criteria":
+            findings = (_advise(advice, mention) for advice in applicable if mention.rule.id in advice["rules"])
+            if finding := next(filter(None, findings), None):
+                yield finding
+
+
+def _advise(advice: dict[str, Any], mention: Mention) -> Finding | None:
+    if advice.get("admits") and not (mention.limits and mention.kind in ("plain", "community")):
+        return None
+    if not pattern(advice.get("words", ".*")).fullmatch(mention.words):
+        return None
+    passage = mention.passage
+    noun = _NOUN.match(mention.after)
+    end = mention.end + (noun.end() if noun else 0)
+    before = re.search(expand(advice.get("before", "")) + "$", mention.before if mention.start else "")
+    after = pattern(advice.get("after", "")).match(passage.text, end)
+    if not before or not after:
+        return None
+    rewrite = advice["rewrite"]
+    if "<people>" in rewrite:
+        singular = re.search(r"\b(?:an?|is|be) (?:\w+ )?$", mention.before) or mention.words.endswith("man")
+        rewrite = rewrite.replace("<people>", noun[0].strip() if noun else "person" if singular else "people")
+    elif rewrite.startswith("assigned") and (noun or mention.words.endswith(("s", "men"))):
+        rewrite = f"{noun[0].strip() if noun else 'people'} {rewrite}"
+    start, stop = passage.locate(mention.start - len(before[0]), after.end())
+    text = passage.source[start:stop]
+    rewrite = rewrite.replace("<before>", before[0])
+    if text[0].isupper() and mention.start == len(before[0]):
+        rewrite = rewrite[0].upper() + rewrite[1:]
+    return Finding("wording", advice["message"], "criteria", start, stop, text, rewrite)

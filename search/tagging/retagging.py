@@ -1,0 +1,47 @@
+"""Bring tags up to date when the rules change, in ranges of trials that workers can take in any order."""
+
+from collections.abc import Iterator
+
+from django.db.models import QuerySet
+
+from gender.tagger import rules_version
+from search.library.state import new_revision
+from search.models import Trial
+from search.tagging.tags import TEXT_FIELDS, apply_corrections, tag_trials
+
+CHUNK = 5000
+
+
+def stale_trials() -> QuerySet[Trial]:
+    return Trial.objects.exclude(gender_rules=rules_version())
+
+
+def stale_ranges() -> Iterator[tuple[str, str]]:
+    """The first and last id of each chunk."""
+    ids = list(stale_trials().order_by("id").values_list("id", flat=True))
+    for start in range(0, len(ids), CHUNK):
+        yield ids[start], ids[min(start + CHUNK, len(ids)) - 1]
+
+
+def retag(first: str, last: str) -> int:
+    """Tag a range again, and count the trials whose tags changed.
+
+    Only those get a new revision, so that a small change of rules does not rebuild the index. Each write
+    asks again whether the trial is stale: if it is not, an import has replaced it in the meantime.
+    """
+    trials = list(stale_trials().filter(id__range=(first, last)).only(*TEXT_FIELDS, "gender"))
+    before = {trial.id: trial.gender for trial in trials}
+    tag_trials(trials)
+    changed = [trial for trial in trials if trial.gender != before[trial.id]]
+    if changed:
+        with new_revision() as library:
+            apply_corrections(changed)  # again, now that nobody can make one
+            for trial in changed:
+                stale_trials().filter(id=trial.id).update(
+                    gender=trial.gender,
+                    gender_groups=trial.gender_groups,
+                    gender_rules=trial.gender_rules,
+                    revision=library.revision,
+                )
+    stale_trials().filter(id__in=before).update(gender_rules=rules_version())
+    return len(changed)
