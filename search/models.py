@@ -1,8 +1,20 @@
 """The trial library's tables. Every change to a trial happens inside `search.library.state.new_revision`."""
 
+from typing import Any
+
+import orjson
 from django.db import models
+from django.db.models.expressions import Col
 
 from search.records import vocabulary
+
+
+class QuickJSONField(models.JSONField):
+    """Decoded by orjson. Indexing and training read every trial, and decoding is most of what that costs."""
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        whole = isinstance(value, str) and isinstance(expression, Col)
+        return orjson.loads(value) if whole else super().from_db_value(value, expression, connection)
 
 
 class TrialQuerySet(models.QuerySet["Trial"]):
@@ -23,7 +35,7 @@ class Trial(models.Model):
     gender_rules = models.CharField(max_length=64, blank=True, db_index=True)
 
     status = models.CharField(max_length=32, blank=True, choices=vocabulary.STATUSES)
-    phases = models.JSONField(default=list)
+    phases = QuickJSONField(default=list)
     study_type = models.CharField(max_length=32, blank=True, choices=vocabulary.STUDY_TYPES)
     masking = models.CharField(max_length=32, blank=True, choices=vocabulary.MASKINGS)
     allocation = models.CharField(max_length=32, blank=True, choices=vocabulary.ALLOCATIONS)
@@ -35,27 +47,25 @@ class Trial(models.Model):
     start_date = models.DateField(null=True)
     first_submitted = models.DateField(null=True)
     last_updated = models.DateField(null=True)
-    gender_groups = models.JSONField(default=dict, help_text="Statuses in force, with corrections applied.")
+    gender_groups = QuickJSONField(default=dict, help_text="Statuses in force, with corrections applied.")
 
     title = models.TextField()
     official_title = models.TextField(blank=True)
     acronym = models.TextField(blank=True)
     sponsor = models.TextField(blank=True)
-    countries = models.JSONField(default=list)
-    conditions = models.JSONField(default=list)
-    interventions = models.JSONField(default=list)
-    keywords = models.JSONField(default=list)
-    mesh_terms = models.JSONField(default=list)
+    countries = QuickJSONField(default=list)
+    conditions = QuickJSONField(default=list)
+    interventions = QuickJSONField(default=list)
+    keywords = QuickJSONField(default=list)
+    mesh_terms = QuickJSONField(default=list)
     summary = models.TextField(blank=True)
     population = models.TextField(blank=True)
     gender_description = models.TextField(blank=True)
-    gender = models.JSONField(default=dict, help_text="The tagger's result, with its evidence.")
-    inclusion = models.JSONField(default=list, help_text="A list of {text, cohort}.")
-    exclusion = models.JSONField(default=list, help_text="A list of {text, cohort}.")
-    primary_outcomes = models.JSONField(
-        default=list, help_text="A list of {measure, time_frame, description}."
-    )
-    secondary_outcomes = models.JSONField(default=list)
+    gender = QuickJSONField(default=dict, help_text="The tagger's result, with its evidence.")
+    inclusion = QuickJSONField(default=list, help_text="A list of {text, cohort}.")
+    exclusion = QuickJSONField(default=list, help_text="A list of {text, cohort}.")
+    primary_outcomes = QuickJSONField(default=list, help_text="A list of {measure, time_frame, description}.")
+    secondary_outcomes = QuickJSONField(default=list)
     criteria_text = models.TextField(blank=True)
     description = models.TextField(blank=True)
 
@@ -75,7 +85,7 @@ class Trial(models.Model):
 
 
 class Library(models.Model):
-    """A single row that counts changes to the trials, so that what is built from them can tell it is behind."""
+    """A single row that counts changes to the trials, so that the index can tell that it is behind."""
 
     key = models.CharField(max_length=32, help_text="Tells this library from another at the same revision.")
     revision = models.BigIntegerField(default=0)
@@ -88,4 +98,6 @@ class Library(models.Model):
 
 
 # The app's other tables live beside the code that uses them.
+from search.library.models import Import, ImportPart  # noqa: E402, F401
+from search.tagging.models import GenderCorrection  # noqa: E402, F401
 from search.tray import TrayItem  # noqa: E402, F401

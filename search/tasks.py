@@ -1,5 +1,7 @@
 """The app's jobs live beside the code that they run. Importing them declares them."""
 
-import search.index.tasks
-import search.library.tasks
-import search.tagging.tasks  # noqa: F401
+from search.index import tasks as indexing
+from search.library import tasks as importing
+from search.tagging import tasks as tagging
+
+__all__ = ["importing", "indexing", "tagging"]

@@ -2,30 +2,34 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 
 from django.utils import timezone
 
 from search.index import ensure_current
 from search.library.models import Import
-from search.library.store import store_part
+from search.library.sharing import SharedParts
 from search.records.files import RecordFiles
-from search.records.parts import Part, in_parts
+from search.records.parts import in_parts
 from trialdesign.errors import UserError
 from trialdesign.progress import Progress
 
+READING = "Reading trials"
 
-def import_files(run: Import, files: RecordFiles, progress: Progress) -> None:
+
+def import_files(
+    run: Import, files: RecordFiles, progress: Progress, call_for_help: Callable[[], object] = lambda: None
+) -> None:
+    """Running it again on the same files goes on where it stopped."""
+    shared = SharedParts(run)
     with finishing(run, progress):
-        read_parts(files, progress, partial(store_part, run))
-
-
-def read_parts(files: RecordFiles, progress: Progress, take: Callable[[Part], None]) -> None:
-    stage = "Reading trials"
-    progress(stage, 0, 100)
-    for part in in_parts(files):
-        take(part)
-        progress(stage, int(100 * files.share_read), 100)
+        try:
+            progress(READING, 0, 100)
+            for part in in_parts(files):
+                shared.offer(part, call_for_help)
+                progress(READING, int(100 * files.share_read), 100)
+            shared.finish(progress)
+        finally:
+            shared.clear()
 
 
 @contextmanager

@@ -27,7 +27,7 @@ OFFLINE = (
     "ClinicalTrials.gov cannot be reached from this server. Check its connection or proxy and try again, "
     "or download the studies on another computer and upload the file."
 )
-BUSY = "ClinicalTrials.gov is busy or down (error {code}). Try again later: the download goes on where it stopped."
+BUSY = "ClinicalTrials.gov is busy or down (error {code}). Try again later."
 NOT_STUDIES = "The answer was not a list of studies. A proxy or a network's sign-in page may be in the way."
 
 

@@ -1,13 +1,15 @@
-"""Turn records into trials and write them. Splitting and tagging come first, so the write lock is held briefly."""
+"""Turn records into trials and write them. Splitting and tagging come first, before the lock is taken."""
 
-from collections.abc import Callable, Collection, Iterable
+import logging
+from collections.abc import Collection, Iterable
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from datetime import date
 from operator import attrgetter
 from typing import TypeVar
 
 import orjson
-from django.db import connection, models
+from django.db import DatabaseError, connection, models
 from django.utils import timezone
 
 from search.library.models import Counts, Import, ImportPart
@@ -19,8 +21,10 @@ from search.tagging.tags import apply_corrections, tag_trials
 from trialdesign.text.criteria import Criterion, split_criteria
 
 DATES = ("start_date", "first_submitted", "last_updated")
+NOT_ANALYSED = "Its text could not be analysed. That is a fault in Trialdesign; the log shows where."
 WOULD_LOSE_CRITERIA = "This copy has no eligibility criteria, so the library's fuller copy was kept."
 
+logger = logging.getLogger(__name__)
 Copy = TypeVar("Copy", Record, Trial)
 
 
@@ -37,21 +41,13 @@ def store_part(run: Import, part: Part) -> None:
     if run.parts.filter(number=part.number).exists():
         return
     latest = {record.id: record for record in sorted(part.records, key=_rank)}
-    newer = _newer(latest.values(), _held(latest))
-    poorer = _with_criteria([record.id for record in newer if not record.criteria_text])
-    skipped = part.skipped + [Skipped(trial_id, WOULD_LOSE_CRITERIA) for trial_id in poorer]
-    trials = build_trials(record for record in newer if record.id not in poorer)
-
-    def note(counts: Counts) -> None:
-        counts.unchanged = len(part.records) - len(poorer) - counts.added - counts.updated
-        lists = {
-            "skipped": [asdict(entry) for entry in skipped],
-            "listed": part.listed,
-            "cursor": part.cursor,
-        }
-        ImportPart.objects.get_or_create(run=run, number=part.number, defaults=asdict(counts) | lists)
-
-    _write_newer(trials, note)
+    trials, refused = _build_each(_newer(latest.values(), _held(latest)))
+    with new_revision() if trials else nullcontext() as library:
+        counts = _write_newer(trials, library, refused) if library else Counts()
+        counts.unchanged = len(part.records) - len(refused) - counts.added - counts.updated
+        skipped = [asdict(entry) for entry in part.skipped + refused]
+        notes = asdict(counts) | {"skipped": skipped, "listed": part.listed, "cursor": part.cursor}
+        ImportPart.objects.get_or_create(run=run, number=part.number, defaults=notes)
 
 
 def build_trials(records: Iterable[Record]) -> list[Trial]:
@@ -76,7 +72,7 @@ def build_trials(records: Iterable[Record]) -> list[Trial]:
 def write_trials(trials: list[Trial], library: Library) -> None:
     """Insert or replace, inside `new_revision`.
 
-    `bulk_create` sends the same statement, but takes four times as long to prepare it, with the lock held.
+    `bulk_create` sends the same statement, but prepares it value by value, with the lock held.
     """
     apply_corrections(trials)  # Again: a user may have made one since the trials were tagged.
     fields = Trial._meta.concrete_fields
@@ -89,28 +85,45 @@ def write_trials(trials: list[Trial], library: Library) -> None:
         rows.append(row := list(values(trial)))
         for n in json_columns:
             row[n] = orjson.dumps(row[n]).decode()
+    replacements = ", ".join(f"{name} = excluded.{name}" for name in columns[1:])
+    statement = (
+        f"INSERT INTO {Trial._meta.db_table} ({', '.join(columns)}) "
+        f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT (id) DO UPDATE SET {replacements}"
+    )
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {Trial._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))}) "
-            f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in columns[1:])}",
-            rows,
-        )
+        cursor.executemany(statement, rows)
 
 
-def _write_newer(trials: list[Trial], note: Callable[[Counts], None]) -> None:
+def _build_each(records: list[Record]) -> tuple[list[Trial], list[Skipped]]:
+    """A text that trips the splitter or the tagger costs one record, and not the whole import."""
+    try:
+        return build_trials(records), []
+    except DatabaseError:
+        raise
+    except Exception:
+        if len(records) == 1:
+            logger.exception("%s could not be analysed.", records[0].id)
+            return [], [Skipped(records[0].id, NOT_ANALYSED)]
+    built = [_build_each([record]) for record in records]
+    return [trial for trials, _ in built for trial in trials], [one for _, failed in built for one in failed]
+
+
+def _write_newer(trials: list[Trial], library: Library, refused: list[Skipped]) -> Counts:
+    held = _held([trial.id for trial in trials])
+    trials = _newer(trials, held)
+    poorer = _with_criteria([trial.id for trial in trials if not trial.criteria_text])
+    refused += [Skipped(trial_id, WOULD_LOSE_CRITERIA) for trial_id in poorer]
+    trials = [trial for trial in trials if trial.id not in poorer]
     if not trials:
-        note(Counts())
-        return
-    with new_revision() as library:
-        held = _held([trial.id for trial in trials])
-        trials = _newer(trials, held)
-        write_trials(trials, library)
-        added = sum(trial.id not in held for trial in trials)
-        days = [trial.last_updated for trial in trials]
-        library.size += added
-        library.changed_at = timezone.now()
-        library.newest_record = max(filter(None, [*days, library.newest_record]), default=None)
-        note(Counts(added, len(trials) - added, without_criteria=sum(not t.criteria_text for t in trials)))
+        library.revision -= 1  # Nothing changed after all, so nothing goes stale.
+        return Counts()
+    write_trials(trials, library)
+    added = sum(trial.id not in held for trial in trials)
+    days = [library.newest_record, *(trial.last_updated for trial in trials)]
+    library.size += added
+    library.changed_at = timezone.now()
+    library.newest_record = max(filter(None, days), default=None)
+    return Counts(added, len(trials) - added, without_criteria=sum(not one.criteria_text for one in trials))
 
 
 def _rank(record: Record) -> tuple[bool, str]:

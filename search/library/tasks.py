@@ -13,17 +13,17 @@ from django.utils import timezone
 
 from search.index import tasks as indexing
 from search.index.writing import is_stale
+from search.library.assistants import MOST_ASSISTANTS
 from search.library.download import Download, download
-from search.library.importing import finishing, read_parts
+from search.library.importing import import_files
 from search.library.models import Import
 from search.library.sharing import SharedParts
 from search.records.files import RecordFiles
 from trialdesign.errors import UserError
 from trialdesign.jobs import BATCH, Job, Run, Upkeep, enqueue, handler
+from trialdesign.middleware import OWNER_BYTES
 from trialdesign.uploads import Upload, save_upload
 
-MAX_UPLOAD_BYTES = 30 * 2**30
-MOST_ASSISTANTS = 3  # More would only wait for the one job that reads.
 KEEP_UNFINISHED = timedelta(days=7)
 
 
@@ -31,7 +31,7 @@ def start_import(*, user: User, files: Sequence[UploadedFile]) -> Import:
     uploads: list[Upload] = []
     try:
         for file in files:
-            uploads.append(save_upload(user, file, MAX_UPLOAD_BYTES))
+            uploads.append(save_upload(user, file, OWNER_BYTES))
     except BaseException:
         for upload in uploads:
             upload.delete()
@@ -51,26 +51,19 @@ def start_download(*, user: User, wanted: Download) -> Import:
 @handler("search.import", queue=BATCH)
 def import_uploads(run: Run) -> None:
     record = _import_of(run)
-    uploads, shared = record.uploads.order_by("created", "pk"), SharedParts(record)
+    uploads = record.uploads.order_by("created", "pk")
     if not record.finished:
         if not uploads:
             raise UserError("The uploaded files are no longer kept. Upload them again.")
-        files = RecordFiles([upload.path for upload in uploads], {str(u.path): u.name for u in uploads})
-        try:
-            with _following_up(record), finishing(record, run.progress):
-                read_parts(files, run.progress, partial(shared.offer, call_for_help=partial(_call, record)))
-                while shared.take_one(wait=True):
-                    run.progress("Storing the last trials")
-        finally:
-            shared.clear()
+        files = RecordFiles([one.path for one in uploads], {str(one.path): one.name for one in uploads})
+        with _following_up(record):
+            import_files(record, files, run.progress, partial(_call_for_help, record))
     uploads.delete()
 
 
 @handler("search.import_assistant", queue=BATCH)
 def assist_import(run: Run) -> None:
-    shared = SharedParts(_import_of(run))
-    while shared.take_one():
-        run.progress("Storing trials")
+    SharedParts(_import_of(run)).assist(run.progress)
 
 
 @handler("search.download", queue=BATCH)
@@ -88,7 +81,6 @@ def _abandoned() -> QuerySet[Import]:
 @handler("search.tidy", queue=BATCH, upkeep=Upkeep("Remove abandoned uploads", lambda: _abandoned().exists()))
 def remove_abandoned(run: Run) -> None:
     for record in _abandoned():
-        SharedParts(record).clear()
         record.uploads.all().delete()
 
 
@@ -105,7 +97,7 @@ def _import_of(run: Run) -> Import:
     return Import.objects.get(pk=run.params["import"])
 
 
-def _call(record: Import) -> None:
+def _call_for_help(record: Import) -> None:
     """Keep one assistant waiting. It starts only if a worker is free."""
     kind, params = "search.import_assistant", {"import": record.pk}
     if Job.objects.active().filter(kind=kind, params=params).count() < MOST_ASSISTANTS:

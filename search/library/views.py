@@ -9,12 +9,13 @@ from search.library.download import STARTER_SIZE, Download
 from search.library.forms import NumbersForm, SearchForm
 from search.library.models import Import
 from search.library.state import library_state
-from search.library.tasks import MAX_UPLOAD_BYTES, start_download, start_import
+from search.library.tasks import start_download, start_import
 from trialdesign.accounts.access import owner_required
 from trialdesign.downloads import csv_response
 from trialdesign.errors import UserError
 from trialdesign.http import Request
 from trialdesign.jobs import Job
+from trialdesign.middleware import OWNER_BYTES
 
 
 @require_safe
@@ -101,7 +102,7 @@ def _library_page(request: Request, **refused: SearchForm | NumbersForm) -> Http
         "starter_size": STARTER_SIZE,
         "search_form": SearchForm(),
         "numbers_form": NumbersForm(initial={"ids": request.GET.get("numbers", "")}),
-        "largest_upload": MAX_UPLOAD_BYTES,
+        "largest_upload": OWNER_BYTES,
         "running": history.filter(job__state__in=Job.ACTIVE),
         "page": Paginator(history, 10).get_page(request.GET.get("page")),
     }

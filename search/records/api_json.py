@@ -33,7 +33,8 @@ class Node:
     @property
     def raw(self) -> str:
         if isinstance(self.value, str | int):
-            return _UNSTORABLE.sub("", str(self.value))
+            text = str(self.value)
+            return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("", text)
         self._must_be_missing("text")
         return ""
 
@@ -114,7 +115,7 @@ def _outcome(outcome: Node) -> dict[str, str]:
 
 
 def numbers_of(value: object) -> list[str]:
-    """A study's NCT number, then those of the duplicates that were merged into it. None if it is malformed."""
+    """A study's NCT number, then those of the duplicates that were merged into it."""
     try:
         names = Node(value, "study")["protocolSection"]["identificationModule"]
         return distinct([names["nctId"].text, *(alias.text for alias in names["nctIdAliases"])])

@@ -65,13 +65,21 @@ def read_studies(
 def _files_in(path: Path) -> Iterator[tuple[str, int]]:
     if path.is_file():
         yield str(path), path.stat().st_size
-    elif not path.is_dir():
+    elif path.is_dir():
+        yield from _files_below(str(path))
+    else:
         raise UserError(f"There is no file or folder at {path}.")
-    for folder, folders, names in os.walk(path):
-        folders[:] = sorted(name for name in folders if not _is_clutter(name))
-        for name in sorted(names):
-            if not _is_clutter(name) and os.path.isfile(file := os.path.join(folder, name)):
-                yield file, os.path.getsize(file)
+
+
+def _files_below(folder: str) -> Iterator[tuple[str, int]]:
+    with os.scandir(folder) as entries:
+        found = sorted(
+            (entry.path, entry.stat().st_size if entry.is_file() else -1)
+            for entry in entries
+            if not _is_clutter(entry.name) and (entry.is_file() or entry.is_dir(follow_symlinks=False))
+        )
+    for path, size in found:
+        yield from _files_below(path) if size < 0 else [(path, size)]
 
 
 def _is_clutter(name: str) -> bool:

@@ -12,6 +12,14 @@ from trialdesign.text.criteria.markup import plain_text
 
 Element = etree._Element
 
+_PARSER = etree.XMLParser(
+    resolve_entities=False,
+    no_network=True,
+    remove_comments=True,
+    remove_pis=True,
+    remove_blank_text=True,
+    collect_ids=False,
+)
 _PARAGRAPH_BREAK = re.compile(r"\n\r?\n")
 _MASKED_ROLE = re.compile(r"Subject|Participant|Care ?giver|Care Provider|Investigator|Outcomes Assessor")
 _OLD_MASKING = re.compile(r"Masking: ([^,(]*(?:\([^)]*\))?)")
@@ -19,10 +27,9 @@ _OLD_ALLOCATION = re.compile(r"Allocation: ([^,]*)")
 
 
 def parse_xml(data: bytes) -> list[Element]:
-    """The studies in a file. Entities are never expanded or fetched, and a file that declares one is refused."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    """The studies in a file. Entities are never expanded or fetched: declaring one is refused."""
     try:
-        root = etree.fromstring(data.lstrip(), parser)
+        root = etree.fromstring(data.lstrip(), _PARSER)
     except etree.XMLSyntaxError as error:
         raise BadRecordError(f"The XML is damaged: {error.msg}.") from error
     if (dtd := root.getroottree().docinfo.internalDTD) is not None and any(True for _ in dtd.iterentities()):
@@ -38,7 +45,7 @@ class Children:
 
     def __init__(self, element: Element | None) -> None:
         self.by_tag: dict[object, list[Element]] = defaultdict(list)
-        for child in () if element is None else element:
+        for child in () if element is None else element[:]:
             self.by_tag[child.tag].append(child)
 
     def __getitem__(self, tag: str) -> "Children":
@@ -50,17 +57,23 @@ class Children:
         return (found[0].text or "") if found else ""
 
     def text(self, tag: str) -> str:
-        return line(self.raw(tag))
+        found = self.by_tag.get(tag)
+        return line(found[0].text or "") if found else ""
 
     def texts(self, tag: str) -> list[str]:
-        return distinct(line(element.text or "") for element in self.by_tag[tag])
+        return distinct([line(element.text or "") for element in self.by_tag[tag]])
+
+    def block(self, tag: str) -> str:
+        """The text of the <textblock> that is this child's only content."""
+        found = self.by_tag.get(tag)
+        return (found[0][0].text or "") if found and len(found[0]) else self.raw(tag)
 
     def paragraphs(self, tag: str) -> str:
         """A text block without its hard wraps."""
-        return "\n\n".join(filter(None, map(line, _PARAGRAPH_BREAK.split(self[tag].raw("textblock")))))
+        return "\n\n".join(filter(None, map(line, _PARAGRAPH_BREAK.split(self.block(tag)))))
 
-    def date(self, *tags: str) -> str | None:
-        return next(filter(None, (iso_date(self.text(tag)) for tag in tags)), None)
+    def date(self, tag: str, older_tag: str = "") -> str | None:
+        return iso_date((self.raw(tag) or self.raw(older_tag)).strip()[:30])
 
 
 def read_xml_study(element: Element) -> Record:
@@ -104,7 +117,7 @@ def read_xml_study(element: Element) -> Record:
         gender_description=eligibility.text("gender_description"),
         min_age_years=age_in_years(eligibility.raw("minimum_age")),
         max_age_years=age_in_years(eligibility.raw("maximum_age")),
-        criteria_text=plain_text(eligibility["criteria"].raw("textblock")),
+        criteria_text=plain_text(eligibility.block("criteria")),
         start_date=study.date("start_date"),
         first_submitted=study.date("study_first_submitted", "firstreceived_date"),
     )
@@ -118,7 +131,7 @@ def read_xml_study(element: Element) -> Record:
 
 def _outcome(element: Element) -> dict[str, str]:
     outcome = {"measure": "", "time_frame": "", "description": ""}
-    for child in element:
+    for child in element[:]:
         if (tag := child.tag) in outcome:
             outcome[tag] = line(child.text or "")
     return outcome

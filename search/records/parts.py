@@ -47,7 +47,7 @@ class Part:
 
 
 def in_parts(everything: Iterable[Record | Skipped | NumberList]) -> Iterator[Part]:
-    """The same files always give the same parts, so an import that is run again can pass over finished ones."""
+    """The same files always give the same parts, so an import that runs again passes over finished ones."""
     part, size, skipped = Part(0), 0, 0
     for found in everything:
         part.add(found)

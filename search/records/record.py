@@ -10,7 +10,7 @@ from hashlib import blake2b
 import orjson
 
 from search.records.limits import MAX_CRITERIA_CHARACTERS, MAX_KEPT_BYTES
-from trialdesign.text.criteria.markup import unescape
+from trialdesign.text.criteria.markup import single_spaced, unescape
 
 NCT_NUMBER = re.compile(r"NCT[0-9]{8}", re.IGNORECASE)
 # Part of every digest. Raise it when the readers or the splitter change, so that importing again refreshes.
@@ -104,7 +104,7 @@ def sealed(record: Record, *, submitted: str | None, posted: str | None, retriev
 
 
 def line(text: str) -> str:
-    return " ".join(unescape(text).split())
+    return single_spaced(unescape(text))
 
 
 def distinct(values: Iterable[str]) -> list[str]:
@@ -123,7 +123,7 @@ def count(text: str) -> int | None:
 
 @lru_cache(maxsize=50_000)
 def iso_date(text: str) -> str | None:
-    """From "2020-02-03", "2020-02", "February 3, 2020" or "February 2020". A month stands for its first day."""
+    """From "2020-02-03", "2020-02", "February 3, 2020" or "February 2020". A month is its first day."""
     try:
         if match := _ISO_DATE.fullmatch(text):
             return date(int(match[1]), int(match[2] or 1), int(match[3] or 1)).isoformat()

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from search.library.assistants import local_assistants
 from search.library.download import Download, download
 from search.library.importing import import_files
 from search.library.models import Import
@@ -28,7 +29,8 @@ class Command(BaseCommand):
         files = RecordFiles(paths)
         others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
         run = Import.objects.create(title=f"Import {storable(paths[0].resolve().name)}{others}")
-        import_files(run, files, self.progress)
+        with local_assistants(run.pk) as call_for_help:
+            import_files(run, files, self.progress, call_for_help)
         if fetch and (listed := run.listed()):
             self.emit(*report(run, offer=False))
             wanted = Download(ids=listed)

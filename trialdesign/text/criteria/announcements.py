@@ -1,6 +1,7 @@
 """Tell what a line that stands above a list does: announce it, name its group, or lead into it."""
 
 import re
+from functools import lru_cache
 
 from trialdesign.text.criteria.headings import BOTH_SIDES
 from trialdesign.text.criteria.words import any_of
@@ -23,12 +24,16 @@ _FORBIDS = re.compile(
     re.I,
 )
 _REVERSED = re.compile(
-    rf"\b(?:not|no|non)[\s-](?:\w+\s){{0,2}}exclu|\b(?:except\w*|unless)\b|\bexclu\w+\sthe\spossib|{BOTH_SIDES}"
+    rf"\b(?:not|no|non)[\s-](?:\w+\s){{0,2}}exclu|\b(?:except\w*|unless(?!\sotherwise))\b|\bexclu\w+\sthe\spossib|{BOTH_SIDES}"
     r"|\b(?:are|is|(?:will|may|can)\sbe)\s(?:eligible|included|enrol+ed|allowed)\b",
     re.IGNORECASE,
 )
 _ADMITS = re.compile(r"\b(?:eligible|included|inclusion|enrol+ed|qualify|participate|take\spart)\b", re.I)
-_POINTS_DOWN = re.compile(r"\b(?:following|below|as\sfollows)\b", re.IGNORECASE)
+_POINTS_DOWN = re.compile(
+    r"\b(?:(?:the|of|all|any)\sfollowings?|following\s(?:criteri|condition|patient|subject)\w*|as\sfollows"
+    r"|(?:criteria|conditions)\sbelow|below\s(?:criteria|conditions))\b|\bbelow\W*$|ed\sbelow\b",
+    re.IGNORECASE,
+)
 _ABOUT_ENTRY = re.compile(
     r"criteri|eligib|exclu|inclu(?:ded|sion)|enrol|participat|\b(?:must|should)\b", re.I
 )
@@ -37,7 +42,9 @@ _ALTERNATIVES = re.compile(
 )
 _TOGETHER = re.compile(r"\b(?:all|both|two|three|[23])\s(?:or\smore\s)?(?:of\s)?(?:the\s)?following\b", re.I)
 _CONDITIONAL = re.compile(
-    r"\b(?:allowed|permitted|required|recommended|avoided|within|except\w*|unless)\b", re.I
+    r"\b(?:(?:allowed|permitted|required)\b(?!\sto\s(?:enrol|particip|enter|meet))"
+    r"|(?:recommended|avoided|within|except\w*|unless(?!\sotherwise))\b)",
+    re.IGNORECASE,
 )
 _NEGATED = re.compile(r"\b(?:no|not|none|absence|free\sof)\b", re.IGNORECASE)
 _LEADS_IN = re.compile(
@@ -62,16 +69,22 @@ _STATES_EXCLUSION = re.compile(
     r"(?:\W*$|\s(?:if|because|due|from|to\sparticipate|(?:for|in)\s(?:th(?:e|is)\s(?:study|trial)|particip|enrol)))",
     re.IGNORECASE,
 )
+_REQUIRES = re.compile(r"\bmust\b|^(?:Histologically|Cytologically|Diagnosis)")
 _NCI_TOPIC = re.compile(any_of("nci_topics"), re.IGNORECASE)
 NCI_SECTION = re.compile(rf"(?:{any_of('nci_sections')})[\s:-]*$", re.IGNORECASE)
 LONGEST = 350
+_remembered = lru_cache(maxsize=512)  # The same few headings come up in record after record.
 
 
-def opens_exclusions(text: str, *, bulleted: bool) -> bool:
-    """As in "Patients with the following are excluded:". A bullet worded as a requirement stays one."""
-    if not _points_at_list(text) or _REVERSED.search(text):
-        return False
-    return bool(_EXCLUDES.search(text) or (not bulleted and _FORBIDS.search(text) and _own_words(text) <= 3))
+@_remembered
+def opens_exclusions(text: str) -> bool:
+    """As in "Patients with the following are excluded:"."""
+    return _points_at_list(text) and bool(_EXCLUDES.search(text)) and not _REVERSED.search(text)
+
+
+def forbids(text: str) -> bool:
+    """As in "Patients must not have any of the following:", with nothing more to it."""
+    return _points_at_list(text) and bool(_FORBIDS.search(text)) and _own_words(text) <= 2
 
 
 def opens_inclusions(text: str) -> bool:
@@ -79,6 +92,7 @@ def opens_inclusions(text: str) -> bool:
     return _points_at_list(text) and bool(_ADMITS.search(text)) and not _EXCLUDES.search(text)
 
 
+@_remembered
 def announces(text: str, *, excludes: bool, first: bool) -> bool:
     """Whether the items below are criteria in their own right, and not the parts of this one."""
     if not _points_at_list(text) or _sets_logic(text, excludes=excludes):
@@ -89,6 +103,7 @@ def announces(text: str, *, excludes: bool, first: bool) -> bool:
     return own_words <= (6 if first else 3) and bool(_ABOUT_ENTRY.search(text))
 
 
+@_remembered
 def is_label(text: str, *, bulleted: bool) -> bool:
     """As in "Cohort B:", "Hepatic:" or "HEALTHY CONTROLS"."""
     if len(text) > 120:
@@ -121,7 +136,7 @@ def heads_whole_list(text: str, *, excludes: bool) -> bool:
     """For a line with many items below: whether it is a cohort's name or a long-winded announcement."""
     if names_cohort(text):
         return True
-    about_entry = _EXCLUDES.search(text) or _ADMITS.search(text)
+    about_entry = _EXCLUDES.search(text) or _ADMITS.search(text) or "following criteria" in text
     return bool(about_entry) and not _sets_logic(text, excludes=excludes) and _own_words(text) <= 8
 
 
@@ -144,7 +159,8 @@ def names_cohort(text: str) -> bool:
 
 def states_exclusion(sentence: str) -> bool:
     """As in "Pregnant women will be excluded", but not "if infection has been excluded"."""
-    return bool(_STATES_EXCLUSION.search(sentence)) and not _REVERSED.search(sentence)
+    mixed = _REVERSED.search(sentence) or _REQUIRES.search(sentence)
+    return bool(_STATES_EXCLUSION.search(sentence)) and not mixed
 
 
 def _points_at_list(text: str) -> bool:

@@ -69,6 +69,10 @@ class Heading:
 
 
 def find_headings(text: str) -> list[Heading]:
+    return _COMMON_HEADINGS.get(text) or _search(text)
+
+
+def _search(text: str) -> list[Heading]:
     found: list[Heading] = []
     for name in _NAME.finditer(text):
         floor = found[-1].end if found else 0
@@ -139,3 +143,7 @@ def _read_ending(text: str, heading: Heading, name: str) -> bool:
         return False
     heading.end = ending.end()
     return fits
+
+
+# Nine headings in ten.
+_COMMON_HEADINGS = {text: _search(text) for text in ("Inclusion Criteria:", "Exclusion Criteria:")}

@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from trialdesign.text.criteria.lines import BULLETS, Line, marked_line
+from trialdesign.text.criteria.lines import BULLETS, Line, has_words, marked_line
 from trialdesign.text.criteria.words import any_of
 from trialdesign.text.sentences import split_sentences
 
-_BULLET = re.compile(rf"(?:(?<=[\s:;.])|(?=•))[{BULLETS}](?=\s?[A-Za-z\d(<>≤≥])|(?<=[\s;:.])[②-⑳]")
+_BULLET = re.compile(rf"[{BULLETS}②-⑳](?:(?<=[\s:;.].)|(?<=•))(?=\s?[A-Za-z\d(<>≤≥])")
 _DASH = re.compile(r"(?:(?<=[\s;:])|(?<=[a-z]\.))[-*](?=\s?[A-Z])|(?<=[\w)])-(?= [A-Z][a-z])")
 _NUMBER = re.compile(
     r"(?:(?<=[\s;:,；，])|(?<=[a-z)]\.))[(（]?(\d{1,2}|[a-z])(?:[)）]|\.(?!\d|[a-z]\.))(?=\s?[A-Za-z\d<>≤≥])"
@@ -32,20 +32,20 @@ NESTED = 4
 def expand_lists(lines: list[Line]) -> list[Line]:
     expanded: list[Line] = []
     numbers = {(line.style, line.number, line.indent) for line in lines if line.number}
-    nci = False
+    nci, alone = False, len(lines) == 1
     for line in lines:
         if not line.style and (nci := nci or bool(_NCI_START.match(line.text))):
             expanded += _nci_run_on(line)
-        elif len(line.text) > 12 and (cuts := _cuts(line, numbers, alone=len(lines) == 1)):
+        elif cuts := _cuts(line, numbers, alone):
             expanded += _pieces(line, cuts)
         else:
             expanded.append(line)
     if len(expanded) == 1 and not expanded[0].style and not nci:
-        return [Line(0, text, raw=text) for text in _prose_items(expanded[0].text)]
+        return [Line(0, text) for text in _prose_items(expanded[0].text)]
     return expanded
 
 
-def _cuts(line: Line, numbers: set[tuple[str, int, int]], *, alone: bool) -> list[int]:
+def _cuts(line: Line, numbers: set[tuple[str, int, int]], alone: bool) -> list[int]:
     text = line.text
     if not text.isascii():
         cuts = [bullet.start() for bullet in _BULLET.finditer(text)]
@@ -57,8 +57,9 @@ def _cuts(line: Line, numbers: set[tuple[str, int, int]], *, alone: bool) -> lis
         ):
             return cuts
     if line.number:
-        continued = any((line.style, line.number + 1, line.indent + n) in numbers for n in (0, -1))
-        return [] if continued else _numbered_cuts(text, line.style, line.number + 1)
+        style, wanted = line.style, line.number + 1
+        continued = (style, wanted, line.indent) in numbers or (style, wanted, line.indent - 1) in numbers
+        return [] if continued else _numbered_cuts(text, style, wanted)
     if line.style and not alone:
         return []
     for style in ("1", "a") if ":" in text and not line.style else ():
@@ -74,6 +75,8 @@ def _cuts(line: Line, numbers: set[tuple[str, int, int]], *, alone: bool) -> lis
 def _numbered_cuts(text: str, style: str, wanted: int) -> list[int]:
     """Only the next number in the sequence counts, and not where it ends a phrase such as "grade 2."."""
     cuts: list[int] = []
+    if style == "1" and str(wanted) not in text:
+        return cuts
     depth, counted_to = 0, 0
     for marker in _NUMBER.finditer(text):
         value, start = marker[1], marker.start()
@@ -100,7 +103,7 @@ def _pieces(line: Line, cuts: list[int]) -> list[Line]:
     if line.style and indent == line.indent:
         for piece in rest:
             piece.style = line.style
-    return [piece for piece in (first, *rest) if any(map(str.isalnum, piece.text))]
+    return [piece for piece in (first, *rest) if has_words(piece.text)]
 
 
 def _nci_run_on(line: Line) -> list[Line]:
@@ -120,7 +123,7 @@ def _nci_run_on(line: Line) -> list[Line]:
     if not pieces:
         return [line]
     pieces.append(Line(0, text[at:].strip(), "-"))
-    return [piece for piece in pieces if any(map(str.isalnum, piece.text))]
+    return [piece for piece in pieces if has_words(piece.text)]
 
 
 def _prose_items(text: str) -> list[str]:
@@ -132,7 +135,7 @@ def _prose_items(text: str) -> list[str]:
             items[-1].append(sentence)
         else:
             items += [[member] for member in _members(sentence)]
-    return [" ".join(sentences) for sentences in items if any(map(str.isalnum, sentences[0]))]
+    return [" ".join(sentences) for sentences in items if has_words(sentences[0])]
 
 
 def _members(sentence: str) -> list[str]:

@@ -3,22 +3,30 @@
 import re
 from dataclasses import dataclass
 
+from trialdesign.text.criteria.markup import single_spaced
+
 BULLETS = "•·●○◦▪▫■□◆◇➢➤►▶✓✔‣∙⁃※☞◙\uf000-\uf8ff"
-WRAPPED_AT = range(
-    84, 101
-)  # The registry's XML wraps at column 99, less its margin of 8 once that is removed.
+# The registry's XML wraps at column 99, or at 91 once its margin is removed.
+WRAPPED_AT = range(84, 101)
 
 _UNITS = "(?:ULN|X|T|Tesla|SDs?|Gy|I?U|D|L|MG|Kg|Hz|Times)"
+_AGES = r"(?:\s?-\s?\d+|\s(?:to|and)\s\d+)?\+?\s?(?:ye?a?rs?|months|weeks|days)\b"
 _MARKER = re.compile(
-    rf"""(?:(?P<bullet>(?:[*+–—−―§#o.:]|-{{1,3}})(?=\s|$)|[{BULLETS}]|[-–](?=[A-Za-z(\[<>≤≥]))
-        |(?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}})[.)]?(?=\s+(?!{_UNITS}\b)[A-Z]|(?<=[.)])\s)
-        |[(\[（]?(?:[IE]?(?P<number>\d{{1,2}})|(?P<lettered>\d{{1,2}}[a-h](?=[.)]))|(?P<letter>[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}}))
-            (?P<close>\.?[)\]）]|\.(?!\d|[a-z]\.)-?|、|\s?[-–](?=\s[^\d\s]|[A-Z][a-z]))
-        |(?P<circled>[①-⑳])
-        |(?P<tight>-(?=\d+(?:[.)]\D|(?:\s?-\s?\d+|\s(?:to|and)\s\d+)?\+?\s?(?:ye?a?rs?|months|weeks|days)\b))|\*(?=[A-Za-z][^*]*$))
+    rf"""(?:(?P<bullet>(?:[*+–—−―§\#o.:]|-{{1,3}})(?=\s|$) | [{BULLETS}] | [-–](?=[A-Za-z(\[<>≤≥])
+            | -(?=\d+(?:[.)]\D|{_AGES})) | \*(?=[A-Za-z][^*]*$))       # but "-2.5" keeps its sign
+        | (?P<dotted>\d{{1,2}}(?:\.\d{{1,2}}){{1,3}})[.)]?(?=\s+(?!{_UNITS}\b)[A-Z]|(?<=[.)])\s)
+        | [(\[（]?(?:[IE]?(?P<number>\d{{1,2}}) | (?P<lettered>\d{{1,2}}[a-h](?=[.)]))
+                | (?P<letter>[A-Za-z]|[ivx]{{2,4}}|[IVX]{{2,4}}))
+            (?P<close>\.?[)\]）] | \.(?!\d|[A-Za-z]\.)-? | 、 | \s?[-–](?=\s[^\d\s]|[A-Z][a-z]))
+        | (?P<circled>[①-⑳])
     )\s*""",
     re.VERBOSE,
 )
+# A row, after any blank ones. Most rows are the registry's own bullets or numbers, each followed by a plain
+# word and by rows that hang from it; taking those in one match makes this step twice as fast.
+_WORD = r"(?:[a-hj-uwyzA-HJ-UWYZ][A-Za-z]|[A-Za-z]{2}[a-hj-uwyz ])"
+_ROW = re.compile(rf"\n((?: *\n)*)( *)(?:(?:[-*]|([1-9]\d?)\.) +({_WORD}.*(?:\n\2 +{_WORD}.*)*)|(\S.*))")
+_WRAPPED_HYPHEN = re.compile(r"-(?<=\w-)\n *")
 _ROMAN = {
     numeral: value
     for value, numeral in enumerate(
@@ -27,8 +35,7 @@ _ROMAN = {
 }
 _NAME_WITH_PREFIX = re.compile(r"[A-Z]\.\s?[a-z]|\d+-[A-Z]")
 _UNFINISHED = re.compile(r"(?:\b(?:of|the|an?|to|with|in|for|by|than|at|from)|[<>≤≥=])$")
-_DECORATION = re.compile(r"^#{1,4} +|\*\*(?=\w[^*]{0,200}\*\*)|(?<=[\w:.)])\*\*(?![\d*])")
-_EMBOLDENED = re.compile(r"^#{1,4} |\*\*\w[^*]{0,200}\*\*")
+_HEADING_OR_BOLD = re.compile(r"^#{1,4} +|(?<![\w*])\*\*(\w[^*\n]{0,200})\*\*", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -39,37 +46,49 @@ class Line:
     """The kind of marker: its bullet, "1", "1.1", "a" or "A"; and "" for a plain paragraph."""
     number: int = 0
     """Its place in a numbered or lettered list."""
-    raw: str = ""
-    """The text with its marker."""
+    marker: str = ""
+    """Its number or letter as it was typed."""
 
 
 def read_lines(text: str) -> list[Line]:
-    rows = text.expandtabs(4).splitlines()
+    if "**" in text or "# " in text:
+        text = _HEADING_OR_BOLD.sub(lambda marked: marked[1] or "", text)
+    # The registry's Markdown parts two lists with an empty comment.
+    rows = text.expandtabs(4).replace("\xa0", " ").replace("<!-- -->", "").splitlines()
     wrapped = max(map(len, rows), default=0) < WRAPPED_AT.stop
-    paragraphs: list[tuple[int, list[str]]] = []
-    above, marked, tight_lists = "", False, False
-    for row in rows:
-        if not (content := row.strip()):
-            above = ""
-            continue
-        indent, marker = len(row) - len(row.lstrip()), _MARKER.match(content)
-        if above and _continues(paragraphs[-1][0], marked, above, indent, content, bool(marker), wrapped):
-            paragraphs[-1][1].append(content)
-        else:
-            tight_lists = tight_lists or bool(marker and (above or content[0] == "*"))
-            paragraphs.append((indent, [content]))
-            marked = bool(marker)
-        above = row
-    # The XML sets every list two columns in from the paragraphs, which says nothing about nesting.
-    margin = 0 if tight_lists else 2
-    lines = [marked_line(indent if indent > margin else 0, _unwrapped(parts)) for indent, parts in paragraphs]
+    lines: list[Line] = []
+    paragraphs: list[list[str]] = []
+    tight_lists = text.startswith("* ") or "\n* " in text
+    for gap, margin, number, item, row in _ROW.findall("\n" + "\n".join(map(str.rstrip, rows))):
+        indent = len(margin)
+        line = (
+            Line(indent, item, "1" if number else "-", int(number or 0)) if item else marked_line(indent, row)
+        )
+        if lines and not gap:
+            row = row or f"{number + '.' if number else '-'} {item}"
+            if _continues(lines[-1], paragraphs[-1], line, row, wrapped):
+                paragraphs[-1].append(margin + row)
+                continue
+            tight_lists = tight_lists or bool(line.style)
+        lines.append(line)
+        paragraphs.append([line.text])
+    for line, paragraph in zip(lines, paragraphs, strict=True):
+        line.text = _unwrapped("\n".join(paragraph))
+        if line.indent <= 2 and not tight_lists:
+            line.indent = (
+                0  # The XML sets every list in from the paragraphs, which says nothing about nesting.
+            )
     _settle_doubtful_markers(lines)
-    return [line for line in lines if any(map(str.isalnum, line.text))]
+    return [line for line in lines if line.text[:1].isalnum() or has_words(line.text)]
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def marked_line(indent: int, text: str) -> Line:
     """Sponsors often number what the registry then bullets again; the innermost marker tells the most."""
-    line = Line(indent, text, raw=text)
+    line = Line(indent, text)
     for _ in range(3):
         if not (marker := _MARKER.match(line.text)):
             break
@@ -77,13 +96,13 @@ def marked_line(indent: int, text: str) -> Line:
         if not style or (line.number and number not in (0, line.number)):
             break
         if not line.number:
-            line.raw, line.style, line.number = line.text, style, number
+            line.marker, line.style, line.number = marker[0], style, number
         line.text = line.text[marker.end() :]
     return line
 
 
 def _style_of(marker: re.Match[str]) -> tuple[str, int]:
-    if marker.lastgroup in ("bullet", "tight"):
+    if marker["bullet"]:
         return "-" if marker[0][0] in "-*" else marker[0][0], 0
     if marker["dotted"]:
         return "1.1", int(marker["dotted"].rpartition(".")[2]) or 1
@@ -104,38 +123,33 @@ def _settle_doubtful_markers(lines: list[Line]) -> None:
     """Go by a marker's neighbours: "i." may be a numeral, and "H. pylori" and "5-Fluorouracil" are no items."""
     seen = {(line.style, line.number) for line in lines if line.number}
     for line in lines:
-        if line.number < 2 or (line.style, line.number - 1) in seen:
+        if line.number < 2 or not line.marker or (line.style, line.number - 1) in seen:
             continue
         if line.style in "aA" and (numeral := _ROMAN.get(chr(ord("a") + line.number - 1))):
             line.style, line.number = "i", numeral
-        elif _NAME_WITH_PREFIX.match(line.raw):
-            line.text, line.style, line.number = line.raw, "-", 0
+        elif _NAME_WITH_PREFIX.match(whole := line.marker + line.text):
+            line.text, line.style, line.number = whole, "-", 0
 
 
-def _continues(
-    start: int, marked: bool, above: str, indent: int, content: str, marker: bool, wrapped: bool
-) -> bool:
-    """Whether a row carries on the paragraph above it, which began at column `start`."""
-    full = wrapped and len(above) + 1 + len(content.split(None, 1)[0]) >= WRAPPED_AT.start
-    hanging = marked and indent > start
-    if marker:
+def _continues(above: Line, paragraph: list[str], line: Line, row: str, wrapped: bool) -> bool:
+    """Whether a row carries on the paragraph above it."""
+    earlier, _, last = paragraph[-1].rpartition("\n")
+    width = len(last) if earlier or len(paragraph) > 1 else above.indent + len(last) + 3 * bool(above.style)
+    full = wrapped and width + 1 + len(row.split(None, 1)[0]) >= WRAPPED_AT.start
+    step = line.indent - above.indent
+    hanging = bool(above.style) and step > 0
+    if line.style:
         # A wrap may fall before a dash or a number. The row then lines up with the text above.
-        return full and not above.endswith(":") and (indent - start in (3, 4) if marked else indent == start)
-    if full and (hanging or not marked or indent == start):
+        return full and not last.endswith(":") and step in ((3, 4) if above.style else (0,))
+    if full and (step >= 0 or not above.style):
         return True
-    if above.rstrip().endswith(":"):
+    if last.endswith(":"):
         return hanging
-    ended = above.rstrip().endswith((".", ";"))
-    lower = content[0].islower() and len(above) > 45 and not ended
-    return hanging or lower or bool(_UNFINISHED.search(above[-8:].rstrip()))
+    runs_on = row[0].islower() and len(last) > 45 and not last.endswith((".", ";"))
+    return hanging or runs_on or bool(_UNFINISHED.search(last[-8:]))
 
 
-def _unwrapped(rows: list[str]) -> str:
-    text = rows[0]
-    if len(rows) > 1:
-        # The registry also wraps after the hyphen of "non-invasive".
-        text = "".join(row if row[-1] == "-" and row[-2:-1].isalnum() else row + " " for row in rows[:-1])
-        text += rows[-1]
-    if ("**" in text or text[0] == "#") and _EMBOLDENED.search(text):
-        text = _DECORATION.sub("", text)
-    return " ".join(text.split())
+def _unwrapped(text: str) -> str:
+    if "-\n" in text:
+        text = _WRAPPED_HYPHEN.sub("-", text)  # The registry also wraps after the hyphen of "non-invasive".
+    return single_spaced(text)

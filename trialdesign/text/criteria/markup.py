@@ -7,7 +7,7 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")  # CommonMark: a backslash before A
 # Some records were escaped again at each edit, as in "&amp;amp;gt;". The semicolon is required, since
 # html.unescape alone would turn "AST&ALT&not" into symbols.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{2,8};)")
-_MARGIN = re.compile(r"^ *(?=\S)", re.MULTILINE)
+_MARGIN = re.compile(r"\n *+(?=\S)")
 
 
 def unescape(text: str) -> str:
@@ -18,8 +18,17 @@ def unescape(text: str) -> str:
     return text
 
 
+def single_spaced(text: str) -> str:
+    """Goes word by word, which is slow, only where going row by row leaves odd spaces."""
+    if "\n" in text:
+        text = " ".join(map(str.strip, text.split("\n")))
+    return text.strip() if "  " not in text and text.isprintable() else " ".join(text.split())
+
+
 def plain_text(text: str) -> str:
     """The text with its lines and their relative indents kept."""
-    text = "\n" + "\n".join(unescape(text).splitlines()).rstrip()
-    margin = min(map(len, _MARGIN.findall(text)), default=0)
-    return text.replace("\n" + " " * margin, "\n").lstrip("\n")
+    text = "\n" + unescape(text).replace("\r\n", "\n").rstrip()
+    if "\n " in text:
+        margin = min(_MARGIN.findall(text), key=len, default="\n")
+        text = text.replace(margin, "\n")
+    return text.lstrip("\n")

@@ -22,11 +22,13 @@ _CLOSING_NOTE = re.compile(
 )
 _MEASURE = re.compile(rf"{any_of('measures')}\s?:?$", re.IGNORECASE)
 _NCI_TOPIC = re.compile(any_of("nci_topics"), re.IGNORECASE)
+_TITLE = re.compile(r"[A-Z][a-z]+(?:(?:/| (?:and |of )?)[A-Z][a-z]+){0,5}")
 _NO_VALUE = re.compile(r"(?:not specified|see (?:disease|patient|prior|general)\b.{0,30})\W*$", re.IGNORECASE)
 _ABOUT_LABORATORY = re.compile(r"organ|marrow|\blab|function", re.IGNORECASE)
 _LABORATORY = re.compile(any_of("laboratory"), re.IGNORECASE)
 _ENDS_IN_OR = re.compile(r"\bor\W*$", re.IGNORECASE)
 COLONS = ":："
+SHORT = 11  # No connective is longer.
 WHOLE_LIST = 5
 MOST_LABELS = 4
 MOST_REOPENED = 30  # Each reads its lines again, so this keeps the time linear.
@@ -62,8 +64,8 @@ class Outline:
         index, fresh = 0, []
         while index < len(self.lines):
             line = self.lines[index]
-            if self.labels and index == self.labels[-1].until:
-                self.labels.pop()
+            if self.labels and (ended := [n for n, one in enumerate(self.labels) if 0 < one.until <= index]):
+                del self.labels[ended[0] :]
                 self._put_under([])
             if (
                 (not line.style or line.text[-1] in COLONS)
@@ -116,6 +118,8 @@ class Outline:
             return True
         if not (colon or below.style or below.text[-1] in COLONS) or _CONNECTIVE.match(line.text):
             return False
+        if below.number and not line.style and _TITLE.fullmatch(line.text):
+            return True
         if _MEASURE.match(line.text) or _ADDENDUM.match(line.text) or self._has_no_value(index):
             return False
         return is_label(line.text, bulleted=bool(line.style))
@@ -125,7 +129,7 @@ class Outline:
         after = self.lines[index + 2 : index + 3]
         return bool(_NO_VALUE.match(self.lines[index + 1].text)) and not (after and after[0].style)
 
-    def _label(self, line: Line, until: int = -1) -> Label:
+    def _label(self, line: Line, until: int = 0) -> Label:
         return Label(
             line.text.strip(" :：-"),
             announces(line.text, excludes=self.excludes, first=True)
@@ -134,21 +138,20 @@ class Outline:
         )
 
     def _put_under(self, fresh: list[Label]) -> None:
-        """New labels take the place of the last of their kind. An opening announcement or main heading stays."""
-        if fresh and NCI_SECTION.match(fresh[0].text):
-            self.labels = []
-        elif fresh:
-            top = self.labels[:1]
-            stays = top and (
-                NCI_SECTION.match(top[0].text)
-                or (top[0].announces and not any(label.announces for label in fresh))
-            )
-            self.labels = top if stays else []
-        self.labels = self.labels + fresh
+        """New labels replace the old, except one whose indented list goes on, and one that heads them all."""
+        kept = [label for label in self.labels if label.until or not fresh]
+        if self.labels and not kept and not NCI_SECTION.match(fresh[0].text):
+            top = self.labels[0]
+            if NCI_SECTION.match(top.text) or (top.announces and not any(one.announces for one in fresh)):
+                kept = [top]
+        self.labels = kept + fresh
         self.cohort = " · ".join(filter(None, (self.section_cohort, *(label.text for label in self.labels))))
 
     def _belongs(self, item: Item, index: int) -> bool:
         line, lead = self.lines[index], item.lead
+        sibling = line.style and line.style == lead.style and line.indent == lead.indent
+        if sibling and not item.parts and lead.text[-1] not in COLONS and len(line.text) > SHORT:
+            return False
         above = item.parts[-1] if item.parts else lead
         connective = item.parts and _CONNECTIVE.match(above.text)
         # Inclusions are joined by "and" anyway, and exclusions by "or".
@@ -166,7 +169,7 @@ class Outline:
             return self._starts_inner_list(item, above, index)
         if item.parts and above.style == line.style and line.number > 1 and line.number == above.number + 1:
             return True
-        if lead.text[-1] in COLONS or (len(line.text) < 12 and _CONNECTIVE.match(line.text)):
+        if lead.text[-1] in COLONS or (len(line.text) <= SHORT and _CONNECTIVE.match(line.text)):
             return self._in_flattened_list(item, above, line)
         return False
 

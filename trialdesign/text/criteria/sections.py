@@ -1,21 +1,22 @@
 """Step 2: divide the lines between inclusion and exclusion."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from trialdesign.text.criteria.announcements import (
+    forbids,
     is_label,
     names_cohort,
     opens_exclusions,
     opens_inclusions,
 )
 from trialdesign.text.criteria.headings import Heading, find_headings
-from trialdesign.text.criteria.lines import Line, marked_line
+from trialdesign.text.criteria.lines import Line, has_words, marked_line
 
 _MAY_OPEN = re.compile(
-    r"exclu|eligib|not |disqualif|none of|includ|inclus|enrol|particip|qualify|take part|contra"
+    r"exclu|eligib|not\b|disqualif|none of|includ|inclus|enrol|particip|qualify|take part|contra"
 )
-_NCI = re.compile(r"\W*(?:DISEASE|PATIENT|PRIOR[ /]CONCURRENT) (?:CHARACTERISTICS|THERAPY)")
+_NCI = re.compile(r"\W*(?:(?:DISEASE|PATIENT) CHARACTERISTICS|PRIOR.CONCURRENT THERAPY|PROTOCOL ENTRY)")
 
 
 @dataclass(slots=True)
@@ -38,16 +39,19 @@ class _Reader:
         self.headings = {
             index: found
             for index, text in enumerate(self.lowered)
-            if ("usi" in text or "ligib" in text or " crit" in text)
+            if ("lusi" in text or "cusi" in text or "y crit" in text or "n crit" in text)
             and (found := find_headings(lines[index].text))
         }
         self.sections = [Section(excludes=False, headed=False)]
+        self.nci = any(_NCI.match(line.text) for line in lines[:1])
         self.group = ""  # "CONTROLS", standing above a pair of headings.
         # For each line, whether the next sure heading opens exclusions.
         self.exclusions_follow = [False] * (len(lines) + 1)
-        for index in reversed(range(len(lines))):
-            sure = [h for h in self.headings.get(index, ()) if self._is_sure(h, lines[index])]
-            self.exclusions_follow[index] = sure[0].excludes if sure else self.exclusions_follow[index + 1]
+        start = 0
+        for index, found in self.headings.items():
+            if sure := [heading for heading in found if self._is_sure(heading, lines[index])]:
+                self.exclusions_follow[start : index + 1] = [sure[0].excludes] * (index + 1 - start)
+                start = index + 1
         self.inclusion_cohorts = {
             h.before for found in self.headings.values() for h in found if not h.excludes
         }
@@ -65,7 +69,12 @@ class _Reader:
     def read(self) -> list[Section]:
         index = 0
         while index < len(self.lines):
-            index = self._read_line(index)
+            line = self.lines[index]
+            if line.style and index not in self.headings and line.text[-1] not in ":：":
+                self.sections[-1].lines.append(line)
+                index += 1
+            else:
+                index = self._read_line(index)
         return self.sections
 
     def _read_line(self, index: int) -> int:
@@ -74,10 +83,10 @@ class _Reader:
         if index in self.headings:
             last = self.headings[index][-1]
             if last.excludes and not section.excludes and self._is_aside(last, index):
-                return self._set_aside(index)
+                return self._set_aside(index, self._end_of_list(index))
             if self._cut_at_headings(index):
                 return index + 1
-        if section.excludes and not line.style and _NCI.match(line.text):
+        if section.excludes and self.nci and not line.style and _NCI.match(line.text):
             self.sections.append(Section(excludes=False, headed=False))
         elif self._may_turn(index) and (following := self._turn_at_sentence(index)):
             return following
@@ -103,10 +112,17 @@ class _Reader:
                 and opens_inclusions(line.text)
             ):
                 self.sections.append(Section(excludes=False))
-        elif opens_exclusions(line.text, bulleted=bool(line.style)) and not self._is_nested(index):
-            if self._end_of_list(index) > index + 1 and (line.style or later):
-                return self._set_aside(index)
-            if not later:
+        elif not self._is_nested(index):
+            outright = opens_exclusions(line.text)
+            # A bullet that says "None of the following:" is worded as a requirement, and stays one.
+            if not outright and (line.style or not forbids(line.text)):
+                return 0
+            listed, brief = self._end_of_list(index) > index + 1, later or self.nci or not outright
+            if brief and not line.style and not listed and index + 1 not in self.headings:
+                return self._set_aside(index, index + 2) if line.text[-1] == ":" else 0
+            if listed and (brief or line.style):
+                return self._set_aside(index, self._end_of_list(index))
+            if not brief:
                 self.sections.append(Section(excludes=True, headed=False))
         return 0
 
@@ -117,11 +133,11 @@ class _Reader:
         whole_line = heading.start == 0 and len(heading.before) < 40 and not self._is_nested(index)
         return bool(line.style) and whole_line and has_own and self.exclusions_follow[index + 1]
 
-    def _set_aside(self, index: int) -> int:
+    def _set_aside(self, index: int, end: int) -> int:
         """Give one line and its own list to the exclusions, then go on with the inclusions."""
-        end, section = self._end_of_list(index), self.sections[-1]
+        section = self.sections[-1]
         aside = Section(excludes=True, cohort=section.cohort, lines=self.lines[index:end])
-        while section.lines and not section.lines[-1].style and section.lines[-1].text.endswith(":"):
+        if section.lines and not section.lines[-1].style and section.lines[-1].text.endswith(":"):
             aside.lines.insert(0, section.lines.pop())  # "Prior medication:" above "Excluded:"
         self.sections += [aside, Section(False, section.cohort, section.headed)]
         return end
@@ -147,7 +163,7 @@ class _Reader:
             if not self._is_heading(heading, index):
                 continue
             if self._is_criterion(heading, line):
-                heading.start, heading.before = heading.name_start, ""
+                heading = replace(heading, start=heading.name_start, before="")
             self._add_piece(line, at, heading.start)
             self._open(heading)
             at = heading.end
@@ -156,9 +172,9 @@ class _Reader:
         return bool(at)
 
     def _add_piece(self, line: Line, start: int, end: int) -> None:
-        if any(map(str.isalnum, text := line.text[start:end].strip())):
-            piece = marked_line(0, text) if start else Line(line.indent, text, line.style, line.number, text)
-            if any(map(str.isalnum, piece.text)):
+        if has_words(text := line.text[start:end].strip()):
+            piece = marked_line(0, text) if start else Line(line.indent, text, line.style, line.number)
+            if has_words(piece.text):
                 self.sections[-1].lines.append(piece)
 
     def _open(self, heading: Heading) -> None:
