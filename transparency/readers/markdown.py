@@ -17,7 +17,7 @@ _TAGS = (
 # In a manuscript, "<LLOQ or >" is a comparison rather than a tag.
 _LESS_THAN = re.compile(rf"(?<!\\)<(?!/?(?:{_TAGS})(?:\s+\w+=|\s*/?>)|!--|https?:)")
 _FOOTNOTE = re.compile(r"^\[\^[^\]\s]{1,30}\]: *(.*)$", re.MULTILINE)
-_ATTRIBUTES = re.compile(r" *\{[#.][\w:. #=\"-]{1,200}\}|\[\^[^\]\s]{1,30}\]")
+_ATTRIBUTES = re.compile(r" ?\{[#.][\w:. #=\"-]{1,200}\}|\[\^[^\]\s]{1,30}\]")
 
 
 def is_markdown(text: str) -> bool:

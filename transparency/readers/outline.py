@@ -1,9 +1,15 @@
 """The depth of each heading, for files that only show it by numbers and type."""
 
+import re
 from collections import Counter
 
 from transparency.readers import wording
 from transparency.readers.blocks import Block, Look
+
+# Sections that have no parts, so that the next heading is a neighbour.
+_SHORT_STATEMENT = re.compile(
+    r"funding|.*(?:interests?|contributions|statement|publication|status)", re.IGNORECASE
+)
 
 
 def assign_levels(blocks: list[Block]) -> None:
@@ -68,6 +74,8 @@ def _level_under(parents: list[Block], look: Look, top_look: Look | None) -> int
     for depth, parent in reversed(list(enumerate(parents))):
         if parent.look == look and not (depth == 0 and look == top_look):
             return parent.level
+    if len(parents) == 1 and parents[0].look == look and wording.is_named(parents[0].text, _SHORT_STATEMENT):
+        return parents[0].level
     for parent in reversed(parents):
         if _rank(parent.look) >= _rank(look) or wording.is_named(parent.text, wording.MAIN_SECTION):
             return parent.level + 1

@@ -28,7 +28,13 @@ def guess_headings(blocks: list[Block]) -> None:
 
 def _heads(text: str, following: list[str]) -> bool:
     name = wording.name_of(text)
-    if not wording.could_be_heading(text) or len(name) > 90 or text.endswith(".") or ": " in name:
+    if not wording.could_be_heading(text) or text.endswith(".") or text[0] == "(":
+        return False
+    if re.match(r"\d+\.\d", text) or (
+        following and wording.ABSTRACT_PART.fullmatch(name) and text[-1] != ":"
+    ):
+        return True
+    if len(name) > 90 or ": " in name:
         return False
     if (text.endswith(":") and len(name.split()) > 4) or text.count(",") > 2 or "|" in name:
         return False

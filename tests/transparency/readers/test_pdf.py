@@ -230,3 +230,8 @@ def test_any_layout_is_read_or_refused(pdf, pages):
     for sentence in document.sentences:
         assert sentence.boxes or sentence.role == "heading"
         assert all(0 <= b.left <= b.right <= 1 and 0 <= b.top <= b.bottom <= 1 for b in sentence.boxes)
+
+
+def test_control_codes_never_reach_the_text(pdf):
+    pdf.line(LEFT, 200, "The difference was clear (p \x01 0.05) in both\x00 arms.")
+    assert pdf.read().sentences[0].text.isprintable()

@@ -107,3 +107,7 @@ def test_headings_by_inherited_style_and_by_bold_start(word, shape):
         ("Title", "A trial"),
         ("What we did > Blinding.", "Nobody knew."),
     ]
+
+
+def test_a_field_that_never_ends_hides_no_later_paragraph(methods):
+    assert methods(paragraph(run("One.") + field("begin")) + paragraph("Two.")) == ["One.", "Two."]

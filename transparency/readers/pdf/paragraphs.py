@@ -85,8 +85,8 @@ def starts_item(line: Line) -> bool:
 
 
 def is_bullet(text: str) -> bool:
-    """Symbol fonts give their bullets private or control codes."""
-    return text[0] in BULLETS or not text[0].isprintable()
+    """Symbol fonts give their bullets private codes, or none."""
+    return text[0] in BULLETS or text[0] == "\ufffd" or not text[0].isprintable()
 
 
 def _margin(lines: list[Line], index: int, body: Body) -> float:

@@ -17,6 +17,7 @@ from trialdesign.errors import UserError
 # PDFium marks a hyphen at the end of a line as U+0002 and puts no break after it.
 # TeX draws accents apart from their letters, often out of order, so they are left out.
 _WORD = re.compile(r"[^\s\x02´¨˜ˆ¸˘ˇ˚˙]+\x02?|\x02")
+_UNMAPPED = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _LETTER = re.compile("[A-Za-z]")
 
 
@@ -126,6 +127,8 @@ def _words(text_page: raw.FPDF_TEXTPAGE) -> list[tuple[Word, int]]:
         raw.FPDFText_GetLooseCharBox(text_page, end - 1, rectangle)
         right = (rectangle.right, rectangle.top, -rectangle.left, -rectangle.bottom)[direction]
         word = match[0].replace("\x02", "-").replace("\ufffe", "-")
+        if not word.isprintable():
+            word = _UNMAPPED.sub("\ufffd", word)
         if not word.isascii():
             word = word.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
             word = (word[:-1] + "-" if word.endswith("\xad") else word).translate(PLAIN_CHARACTERS)

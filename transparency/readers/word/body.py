@@ -31,14 +31,13 @@ class BodyReader:
         self.styles = styles
         self.numbering = numbering
         self.cited_notes: set[tuple[str, str]] = set()
-        # For each open field, whether its code (not its result) is being read. Fields can span paragraphs.
+        # For each open field, whether its code (not its result) is being read.
         self._in_code: list[bool] = []
         sizes: Counter[float] = Counter()
         for paragraph in document.findall("body/p")[:500]:
             for run in self._runs(paragraph, self._settings(paragraph), []):
                 sizes[run.look.size] += len(run.text)
         self._body_size = max(sizes, key=sizes.__getitem__, default=11)
-        self._in_code = []
 
     def blocks(self, parent: etree._Element) -> Iterator[Block]:
         runs: list[Run] = []
@@ -67,6 +66,7 @@ class BodyReader:
         self, paragraph: etree._Element, inherited: Properties, boxes: list[etree._Element]
     ) -> list[Run]:
         runs = []
+        self._in_code = []  # So that a field whose end was deleted cannot hide the rest of the document.
         for run in _find(paragraph, "r"):
             own = properties(run.find("rPr"))
             settings = inherited | self.styles[own.get("rStyle", "")] | own
