@@ -30,8 +30,12 @@ def plain_heading(heading: str) -> str:
     return _NUMBERING.sub("", heading).strip(" :.")
 
 
+def is_abstract_heading(text: str) -> bool:
+    return _ABSTRACT.fullmatch(plain_heading(text)) is not None
+
+
 def in_abstract(sentence: Sentence) -> bool:
-    return bool(sentence.section and _ABSTRACT.fullmatch(plain_heading(sentence.section[0])))
+    return any(map(is_abstract_heading, sentence.section[:1]))
 
 
 def outline(sentences: Sequence[Sentence]) -> Outline:

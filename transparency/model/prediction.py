@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from transparency.document import Sentence
 
@@ -31,6 +31,15 @@ class Term:
     score: float
 
 
+class Span(NamedTuple):
+    """A place where a term is, or may be, in a numbered sentence."""
+
+    sentence: int
+    item: str
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class SentencePrediction:
     items: list[str]
@@ -50,6 +59,10 @@ class Prediction:
 class Model(Protocol):
     @property
     def version(self) -> str: ...
+
+    @property
+    def trained_on(self) -> Sequence[str]:
+        """The splits of the corpus that the model has learned from."""
 
     @property
     def items(self) -> Mapping[str, ItemQuality]: ...

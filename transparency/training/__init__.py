@@ -1,0 +1,1 @@
+"""Trains, exports and evaluates the transparency model. Training needs torch and transformers."""

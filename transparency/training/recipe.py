@@ -1,0 +1,17 @@
+"""The choices that make one training run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Recipe:
+    corpus: Path
+    consort_tm: Path | None = None
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    frozen_layers: int = 2
+    rate: float = 2.5e-4
+    folds: int = 3
+    epochs: int = 3  # of each fold
+    final_epochs: int = 2
+    include_valid: bool = False  # in the final encoder and n-grams, which leaves no split to score them on

@@ -1,0 +1,61 @@
+"""Chooses thresholds, and measures each item, from cross-validated probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from transparency.model.decide import Probabilities, Thresholds, weigh
+from transparency.model.items import ITEMS, SENTENCE_ITEMS
+from transparency.model.prediction import ItemQuality
+from transparency.training.corpus import Article
+from transparency.training.judges import Reading, fit_judges
+from transparency.training.metrics import Scores
+
+TERM_THRESHOLD = 0.3
+# "Not found" is trusted for an item only if at least this share of the articles that report it were found.
+RELIABLE_RECALL = 0.6
+RELIABLE_PRECISION = 0.5
+RELIABLE_SUPPORT = 10
+
+
+def cross_validate(readings: Sequence[Reading], folds: Sequence[int]) -> list[Probabilities]:
+    """Each article as weighed by judges that were fitted on the other folds."""
+    judges = {
+        fold: fit_judges([reading for reading, other in zip(readings, folds, strict=True) if other != fold])
+        for fold in set(folds)
+    }
+    return [weigh(reading.signals, judges[fold]) for reading, fold in zip(readings, folds, strict=True)]
+
+
+def choose_thresholds(articles: Sequence[Article], probabilities: Sequence[Probabilities]) -> Thresholds:
+    """With calibrated probabilities, F1 peaks at a threshold of half the best F1.
+
+    Each item's threshold lies between its own such value and that of all items together. This is
+    far steadier than a search for the best threshold among an item's few examples.
+    """
+    is_text = [sentence.role != "heading" for article in articles for sentence in article.sentences]
+    truth = np.concatenate([article.labels for article in articles])[is_text]
+    scores = np.concatenate([weighed.sentences for weighed in probabilities])[is_text]
+    grid = np.arange(0.1, 0.65, 0.05)
+    right = np.array([((scores >= limit) & truth).sum(axis=0) for limit in grid])
+    total = np.array([(scores >= limit).sum(axis=0) + truth.sum(axis=0) for limit in grid])
+    common = (right.sum(axis=1) / total.sum(axis=1).clip(min=1)).max()
+    own = (right / total.clip(min=1)).max(axis=0)
+    limits = ((own + common) / 2).clip(min=0.15).round(3).tolist()
+    return Thresholds(dict(zip(SENTENCE_ITEMS, limits, strict=True)), TERM_THRESHOLD)
+
+
+def item_quality(scores: Scores) -> dict[str, ItemQuality]:
+    counts = {item: scores.counts["verdict"][item] for item in ITEMS}
+    return {
+        item: ItemQuality(
+            precision=round(count.precision, 3),
+            recall=round(count.recall, 3),
+            f1=round(count.f1, 3),
+            support=count.support,
+            reliable=count.support >= RELIABLE_SUPPORT
+            and count.recall >= RELIABLE_RECALL
+            and count.precision >= RELIABLE_PRECISION,
+        )
+        for item, count in counts.items()
+    }
