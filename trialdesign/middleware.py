@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
@@ -56,4 +57,6 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, UserError):
             return refusal(request, str(error))
+        if isinstance(error, PermissionDenied):
+            return refusal(request, str(error) or "Only an owner of this installation may do this.", 403)
         return refusal(request, DISK_FULL, 507) if is_disk_full(error) else None
