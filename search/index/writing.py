@@ -1,6 +1,7 @@
 """Bring the index up to the database, which is the truth. Writers in any number of processes take turns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from django.db.models import QuerySet
@@ -17,6 +18,7 @@ from trialdesign.errors import DISK_FULL, UserError, is_disk_full
 from trialdesign.progress import Progress, silent
 
 STAGE = "Indexing trials"
+BATCH = 500
 HEAP_BYTES = 150_000_000
 WHILE_A_PAGE_WAITS = 200
 """The most trials that are indexed without a job."""
@@ -50,11 +52,8 @@ def ensure_current(progress: Progress = silent, *, wait: bool = True) -> bool:
 
 def ensure_usable(progress: Progress = silent) -> None:
     """For a reader outside a page: catch up, but do not queue behind a writer while an index can answer."""
-    try:
-        with _turn(wait=store.published() is None):
-            ensure_current(progress)
-    except Timeout:
-        pass
+    with suppress(Timeout), _turn(wait=store.published() is None):
+        ensure_current(progress)
 
 
 def rebuild(progress: Progress = silent) -> int:
@@ -72,32 +71,40 @@ def _turn(wait: bool) -> AcquireReturnProxy:
 
 def _write(directory: Path | None, trials: QuerySet[Trial], stamp: Stamp, progress: Progress) -> None:
     """Add the trials to the index in that directory, or to a new one."""
-    rows, total = trials.values(*COLUMNS).iterator(chunk_size=500), trials.count()
+    ids = list(trials.values_list("id", flat=True))
     if directory:
-        _commit(Index.open(str(directory)), rows, total, progress, replace=True)
+        _commit(Index.open(str(directory)), _rows(ids, progress), replace=True)
         stamp.write(directory)
         return
     with storage.publish(store.folder()) as fresh:
-        _commit(Index(SCHEMA, str(fresh)), rows, total, progress, replace=False)
+        _commit(Index(SCHEMA, str(fresh)), _rows(ids, progress), replace=False)
         stamp.write(fresh)
 
 
-def _commit(index: Index, rows: Iterable[Row], total: int, progress: Progress, *, replace: bool) -> None:
+def _rows(ids: list[str], progress: Progress) -> Iterator[Row]:
+    """In short queries. With one long one open, SQLite would refuse this connection's reports of progress."""
+    for start in range(0, len(ids), BATCH):
+        progress(STAGE, start, len(ids))
+        yield from Trial.objects.filter(id__in=ids[start : start + BATCH]).values(*COLUMNS)
+
+
+def _commit(index: Index, rows: Iterable[Row], *, replace: bool) -> None:
     index.config_reader("manual")
     writer = index.writer(HEAP_BYTES, num_threads=1)
     try:
-        for done, row in enumerate(rows):
-            if done % 500 == 0:
-                progress(STAGE, done, total)
+        for row in rows:
             if replace:
                 writer.delete_documents_by_term("id", row["id"])
             writer.add_document(document(row))
         writer.commit()
         writer.wait_merging_threads()
     except ValueError as error:
-        # When its own thread cannot write, Tantivy tells the caller only that the thread has stopped.
-        if is_disk_full(error) or "worker thread" in str(error):
+        if is_disk_full(error):
             raise UserError(DISK_FULL) from error
+        if "index writer was killed" in str(error):  # all that Tantivy says when its own thread cannot write
+            raise UserError(
+                "The search index could not be written. Check that the disk is not full."
+            ) from error
         raise
     finally:
         del writer  # a traceback would keep it, and with it Tantivy's own lock

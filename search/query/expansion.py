@@ -63,7 +63,7 @@ class Expander:
     def _words(self, words: tuple[str, ...], fields: Fields) -> Node:
         names = list(_names(words))
         needed = [name for name in names if not _is_stop_word(name)] or names
-        parts = [self._name(name, fields) for name in needed]
+        parts = [self._name(name, fields) for name in dict.fromkeys(needed)]
         if len(parts) == 1:
             return parts[0]
         typed = " ".join(words)

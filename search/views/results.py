@@ -7,8 +7,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from search.index import IndexMissing, Search, ensure_current, tasks
+from search.index import IndexMissing, Search
 from search.index.searching import SORTS
+from search.index.tasks import catch_up
 from search.library.state import library_state
 from search.models import Trial
 from search.query import QueryError
@@ -19,7 +20,6 @@ from search.views.filters import filter_context
 from search.views.hits import hits
 from search.views.tray import tray_context
 from trialdesign.http import Request
-from trialdesign.jobs import Job, enqueue
 
 PAGE_SIZE = 20
 
@@ -31,7 +31,7 @@ def index(request: Request) -> HttpResponse:
         "address": address,
         "like": address.like(),
         "library": library_state(),
-        "behind": not ensure_current(wait=False),
+        "job": catch_up(),
         **tray_context(request),
     }
     try:
@@ -39,8 +39,7 @@ def index(request: Request) -> HttpResponse:
     except QueryError as hint:
         context |= {"hint": hint, **filter_context(address, {})}
     except IndexMissing:
-        running = Job.objects.active().filter(kind=tasks.KIND).first()
-        context["job"] = running or enqueue(tasks.KIND, user=None, title=tasks.TITLE, unique=True)
+        context["unbuilt"] = True
     return render(request, "search/index.html", context)
 
 
