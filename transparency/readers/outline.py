@@ -8,7 +8,7 @@ from transparency.readers.blocks import Block, Look
 
 # Sections that have no parts, so that the next heading is a neighbour.
 _SHORT_STATEMENT = re.compile(
-    r"funding|.*(?:interests?|contributions|statement|publication|status)", re.IGNORECASE
+    r"funding|grant information|.*(?:interests?|contributions|statement|publication|status)", re.IGNORECASE
 )
 
 
@@ -33,7 +33,7 @@ def assign_levels(blocks: list[Block]) -> None:
             heading.level = max(heading.level, parents[0].level + 1)
         elif not heading.level:
             by_look = looks_differ and heading.look == top_look
-            may_be_top = heading.look not in lower_looks or _is_abstract(parents)
+            may_be_top = heading.look not in lower_looks or _has_ended(parents, heading)
             if number and number[1] and (numbered or "." in number[1]):
                 heading.level = top_level + number[1].removesuffix(".0").count(".")
             elif by_look or (may_be_top and _is_top_by_name(heading, top_look, parents)):
@@ -43,8 +43,13 @@ def assign_levels(blocks: list[Block]) -> None:
         parents = [parent for parent in parents if parent.level < heading.level] + [heading]
 
 
-def _is_abstract(parents: list[Block]) -> bool:
-    return bool(parents) and wording.is_named(parents[0].text, wording.ABSTRACT)
+def _has_ended(parents: list[Block], heading: Block) -> bool:
+    """Whether the open section cannot hold this heading, however small its type."""
+    under = wording.name_of(parents[0].text).lower() if parents else ""
+    closes_paper = bool(re.match("(?i)acknowledg", heading.text)) or wording.is_named(
+        heading.text, _SHORT_STATEMENT
+    )
+    return bool(wording.ABSTRACT.fullmatch(under)) or (closes_paper and "acknowledg" not in under)
 
 
 def _rank(look: Look) -> tuple[bool, float, bool, bool]:

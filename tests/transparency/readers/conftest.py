@@ -75,6 +75,11 @@ class Pdf:
         return read_file(self.save(), "paper.pdf")
 
 
+@pytest.fixture(autouse=True)
+def data_dir():
+    """Readers need no database and no data folder."""
+
+
 @pytest.fixture
 def pdf():
     return Pdf()

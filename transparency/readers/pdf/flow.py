@@ -35,9 +35,11 @@ class Hyphens:
         joined, apart = self._words[first + second], self._compounds[first, second]
         if joined or apart:
             return apart > joined
-        return not self._hyphenates or (
-            len(first) > 2 < len(second) and first in self._words and second in self._words
-        )
+        if not self._hyphenates or ("-" in before[:-1] and first in ("to", "of", "in", "and")):
+            return True
+        # Breaking a word at a syllable seldom leaves whole words, other than after a prefix.
+        is_whole = first in self._words or len(first) > 5
+        return is_whole and second in self._words and len(first) > 2 and len(second) > 2
 
 
 def flow(paragraphs: list[Paragraph], hyphens: Hyphens) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from transparency.readers.pdf.lines import commonest_look
 from transparency.readers.pdf.paragraphs import Paragraph, starts_item
 from transparency.readers.pdf.words import Word
 
-_NO_HEADING = re.compile(r"""[=@]|://|^[(\[*†‡“‘"]| (?:and|or)$""")
+_NO_HEADING = re.compile(r"""[=@]|://|^[(\[*†‡“‘"]| (?:and|or)$|\b[Cc]ontinue[sd] (?:in|on|from)""")
 
 
 def find_headings(paragraphs: list[Paragraph], body: Body) -> None:

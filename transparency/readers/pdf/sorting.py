@@ -14,6 +14,7 @@ _ADDRESSES = re.compile(r"authors?['’]? (?:details|affiliations)|affiliations"
 _PEER_REVIEW = re.compile(
     r"(?:open )?peer review(?: history| reports?)?|decision letter|review history", re.IGNORECASE
 )
+_LICENCE = re.compile(r"(?:Copyright:? )?©|Open Access:? This article is")
 _NUMBERED_REFERENCE = re.compile(
     r"\[?\d{1,3}[.\]]? +(?:[A-Z][\w’'-]+,? [A-Z]{1,3}[.,]|[A-Z]\. ).*\b(?:19|20)\d\d\b"
 )
@@ -113,7 +114,7 @@ def _drop_references(paragraphs: list[Paragraph], body: Body) -> None:
                     and not re.search(r"\d|et al|[A-Z],", label)
                 )
                 paragraph.kind = "footnote" if is_statement else ""
-            elif _NUMBERED_REFERENCE.match(text):
+            elif _NUMBERED_REFERENCE.match(text) or (_LICENCE.match(text) and paragraph.kind != "footnote"):
                 paragraph.kind = ""
 
 
