@@ -10,7 +10,7 @@ from criteria.recommenders import Brief
 from criteria.recommenders.manifest import Manifest
 from criteria.recommenders.sources import Source
 from search import index
-from search.library.state import library_state
+from search.library.state import LibraryState, library_state
 from search.models import Trial
 from search.records.vocabulary import PHASES
 from trialdesign import storage
@@ -67,6 +67,7 @@ def _source(row: Any) -> Source:
         **{field: row[field] for field in PLAIN_FIELDS},
         inclusion=[criterion["text"] for criterion in row["inclusion"]],
         exclusion=[criterion["text"] for criterion in row["exclusion"]],
+        headings={c["text"]: c["cohort"] for c in row["inclusion"] + row["exclusion"] if c["cohort"]},
         details="\n".join([row["description"], *outcomes]),
         phase=" / ".join(PHASES.get(phase, phase) for phase in row["phases"] if phase != "NA"),
         ages=(row["min_age_years"], row["max_age_years"]),
@@ -75,6 +76,14 @@ def _source(row: Any) -> Source:
 
 def models_folder() -> Path:
     return settings.DATA_DIR / "criteria-models"
+
+
+def records_stamp(state: LibraryState) -> str:
+    return f"{state.size} at {state.changed_at}"
+
+
+def is_current(manifest: Manifest) -> bool:
+    return manifest.records == records_stamp(library_state())
 
 
 def usable_models() -> tuple[Path, Manifest] | None:
@@ -95,5 +104,4 @@ def pool_for(brief: Brief) -> tuple["Pool", Manifest | None]:
     if not (usable := usable_models()):
         return gather(brief, TrialLibrary(), None), None
     folder, manifest = usable
-    indexed = manifest.library == library_state().version
-    return gather(brief, TrialLibrary(), load_models(folder), indexed=indexed), manifest
+    return gather(brief, TrialLibrary(), load_models(folder), indexed=is_current(manifest)), manifest

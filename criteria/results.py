@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from django.utils import timezone
 
 from criteria.guidance import discouraged, is_about_cancer
-from criteria.library import pool_for
+from criteria.library import is_current, pool_for
 from criteria.models import Comparison
 from criteria.recommenders import METHODS, SIDES, Brief
 from criteria.recommenders.likeness import is_routine
@@ -42,6 +42,7 @@ def compute(comparison: Comparison, progress: Progress) -> None:
         "library": state.version,
         "examples": state.examples,
         "models": manifest.library if manifest else "",
+        "stale": bool(manifest and not is_current(manifest)),
         "caution": caution(pool),
         "chosen": pool.chosen,
         "missing": len(set(pool.brief.samples)) - pool.chosen,
@@ -67,6 +68,7 @@ def describe(pool: "Pool", side: str, suggestion: "Suggestion") -> dict[str, Any
     return {
         "key": hashlib.sha256(f"{side}\n{text}".encode()).hexdigest()[:12],
         "text": text,
+        "heading": pool.sources[suggestion.trial].headings.get(text, ""),
         "score": round(suggestion.score, 4),
         "trials": evidence.trials,
         "related": suggestion.trial >= pool.samples,

@@ -1,6 +1,6 @@
 """Training the recommenders on the library, and knowing when that is due."""
 
-from criteria.library import TrialLibrary, models_folder, usable_models
+from criteria.library import TrialLibrary, is_current, models_folder, records_stamp, usable_models
 from criteria.recommenders.manifest import Manifest
 from search.library.state import library_state
 from trialdesign import storage
@@ -11,8 +11,8 @@ TITLE = "Train the recommenders"
 
 
 def models_are_stale() -> bool:
-    state, usable = library_state(), usable_models()
-    return state.size > 0 and (usable is None or usable[1].library != state.version)
+    usable = usable_models()
+    return not is_current(usable[1]) if usable else library_state().size > 0
 
 
 def train_models(progress: Progress = silent) -> Manifest:
@@ -25,7 +25,9 @@ def train_models(progress: Progress = silent) -> Manifest:
     corpus = read(library.stream(ids), len(ids), progress)
     models = train(corpus, progress)
     topics = {side: anchored.topics.count for side, anchored in models.ldalr.items()}
-    manifest = Manifest(state.version, state.examples, len(corpus.ids), topics, list(models.rankers))
+    manifest = Manifest(
+        state.version, records_stamp(state), state.examples, len(corpus.ids), topics, list(models.rankers)
+    )
     progress("Saving the models")
     with storage.publish(models_folder()) as folder:
         models.save(folder)

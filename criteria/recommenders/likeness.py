@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from trialdesign.text.criteria import is_placeholder
+
 ALIKE = 0.62
 """The least cosine between the gists of like criteria."""
 
@@ -91,4 +93,4 @@ def is_routine(text: str) -> bool:
 
 
 def is_fragment(text: str) -> bool:
-    return not gist(text).terms or _FRAGMENT.search(text.strip()) is not None
+    return not gist(text).terms or is_placeholder(text) or _FRAGMENT.search(text.strip()) is not None

@@ -12,6 +12,8 @@ FORMAT = 1
 class Manifest:
     library: str
     """The version of the library that the models were trained on."""
+    records: str
+    """Unlike the version, this changes only when records do, and not with a corrected tag."""
     examples: bool
     trials: int
     topics: dict[str, int]

@@ -1,12 +1,13 @@
 """The trials that suggestions are drawn from, and how close each is to the draft."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from criteria.recommenders.table import Table
-from criteria.recommenders.words import products, unit, weigh
+from criteria.recommenders.words import binary, products, unit, weigh
 
 CORE = 24
 """Fewer samples than this are made up to it with the nearest trials."""
@@ -48,3 +49,13 @@ class Ring:
         # With no text of its own, a draft is taken to be about whatever its samples share.
         to_draft = products(weigh(draft, rarity), trials)[0] if draft.nnz else to_core / 2
         return cls(table, core, draft, to_draft, to_core)
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """A column for each view of how much the trials should count. Each adds up to 1."""
+        sample = np.arange(len(self.table)) < self.core
+        near = self.to_draft / max(self.to_draft.max(), 1e-6) + 1e-3
+        tested = products(binary(self.draft), self.table.tested)[0] / (np.diff(self.table.tested.indptr) + 1)
+        views = [sample, sample * near**2, ~sample * near, near**3, near**8, near * (tested + 0.05) ** 2]
+        columns = np.array(views, np.float32).T
+        return columns / np.maximum(columns.sum(axis=0), 1e-9)

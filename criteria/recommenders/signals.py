@@ -20,14 +20,6 @@ def similarity(these: Lists, rows: np.ndarray, those: Lists) -> np.ndarray:
     return cosines
 
 
-def trial_weights(ring: Ring) -> np.ndarray:
-    """Several views of how much each trial should count, from the samples alone to the very nearest."""
-    sample = np.arange(len(ring.table)) < ring.core
-    near = ring.to_draft / max(ring.to_draft.max(), 1e-6) + 1e-3
-    views = np.array([sample, sample * near**2, ~sample * near, near**3, near**8], np.float32).T
-    return views / np.maximum(views.sum(axis=0), 1e-9)
-
-
 @dataclass(frozen=True)
 class Candidates:
     ring: Ring
@@ -49,7 +41,7 @@ class Candidates:
 
     def plain_chances(self) -> np.ndarray:
         """In place of a trained ranker: the weighted share of nearby trials that have a matching criterion."""
-        weights = trial_weights(self.ring)[:, [1, 3]].mean(axis=1)
+        weights = self.ring.weights[:, [1, 3]].mean(axis=1)
         own = weights[self.ring.table.lists[self.side].trial[self.rows]]
         return (self._best_in_other_trials() >= MATCH) @ weights + own / 2
 
@@ -65,7 +57,7 @@ class Candidates:
         """How many other trials, and how near, have a criterion like it."""
         ring, lists = self.ring, self.ring.table.lists[self.side]
         best = self._best_in_other_trials()
-        views, matched = trial_weights(ring), (best >= MATCH).astype(np.float32)
+        views, matched = ring.weights, (best >= MATCH).astype(np.float32)
         years = ring.table.years
         gap = np.nan_to_num(years - np.nansum(views[:, 3] * years) / max(views[:, 3] @ (years > 0), 1e-6))
         return [
@@ -84,7 +76,7 @@ class Candidates:
         everyone = keep(lists.words, columns)
         words, origin = everyone[self.rows], lists.trial[self.rows]
         size = np.maximum(words.sum(axis=1), 1)
-        expected = binary(lists.by_trial @ everyone).T @ trial_weights(self.ring)
+        expected = binary(lists.by_trial @ everyone).T @ self.ring.weights
         drafted = keep(self.ring.draft, columns).toarray()[0]
         new, rarity = drafted == 0, habits.rarity[columns]
         return [

@@ -1,7 +1,7 @@
 """Trials as the recommenders see them, and what they need of a library."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from criteria.recommenders.brief import Brief
@@ -23,6 +23,8 @@ class Source:
     year: int | None = None
     phase: str = ""
     ages: tuple[float | None, float | None] = (None, None)
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """For a criterion that stood under one, its heading: "Healthy controls", "Part B"."""
 
     def criteria(self, side: str) -> Sequence[str]:
         return self.inclusion if side == "inclusion" else self.exclusion

@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from criteria.cases import read_cases
 from criteria.library import usable_models
@@ -50,7 +51,10 @@ def test_train_then_recommend(examples, cases):
 
 def test_stale_models_still_answer_but_those_of_the_examples_go_at_the_first_real_trial(trained, cases):
     with new_revision():
-        pass
+        pass  # as when a tag is corrected
+    assert not models_are_stale()
+    with new_revision() as library:
+        library.changed_at = timezone.now()
     assert models_are_stale()
     assert run("recommend_criteria", cases, "--method", "ldalr")[0]["inclusion"]
     with new_revision() as library:
