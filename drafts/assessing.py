@@ -105,7 +105,7 @@ def _paragraphs(entry: Entry) -> Iterator[str]:
         for side in SIDES:
             if criteria := entry.content.written(side):
                 yield f"The {side} criteria are:"
-                yield from (" ".join([each.labelled_lead, *each.lines[1:]]) for each in criteria)
+                yield from (" ".join(each.lines) for each in criteria)
 
 
 def _without_blanks(paragraph: str) -> str:

@@ -9,6 +9,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 from drafts.fields import all_fields
@@ -21,6 +22,7 @@ Cells = dict[str, Any]
 SIDES = ("inclusion", "exclusion")
 CRITERION, IGNORED = "criterion-", "ignored-"
 CRITERION_TEXTS = ("text", "rationale", "source", "cohort")
+EVERYONE = "All participants"
 
 MAX_CRITERIA = 500
 MAX_CRITERION_CHARACTERS = 20_000
@@ -57,12 +59,6 @@ class Criterion:
     @property
     def lead(self) -> str:
         return "".join(self.lines[:1])
-
-    @property
-    def labelled_lead(self) -> str:
-        """The lead, with the cohort that it is meant for, so that it can stand alone in a list."""
-        cohort = " ".join(self.cohort.split()).rstrip(":")
-        return f"{cohort}: {self.lead}" if cohort else self.lead
 
     @property
     def sub_items(self) -> list[tuple[int, str]]:
@@ -103,6 +99,13 @@ class Content:
 
     def written(self, side: str | None = None) -> list[Criterion]:
         return [entry for entry in self.criteria if entry.text.strip() and side in (None, entry.side)]
+
+    def groups(self, side: str) -> list[tuple[str, list[tuple[int, Criterion]]]]:
+        """Runs of numbered criteria under their cohort's heading. A first run for all needs none."""
+        runs = groupby(enumerate(self.written(side), 1), lambda pair: " ".join(pair[1].cohort.split()))
+        return [
+            (cohort or (EVERYONE if place else ""), list(run)) for place, (cohort, run) in enumerate(runs)
+        ]
 
     @cached_property
     def names(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from criteria.models import Comparison
-from drafts.content import Cells, Content, Criterion, clean_cells, clean_text
+from drafts.content import Cells, Content, Criterion, clean_cells, clean_text, size_of
 from drafts.merging import Change, Outcome, merge
 from drafts.models import Draft, Version
 from trialdesign.errors import UserError
@@ -18,6 +18,7 @@ from trialdesign.errors import UserError
 MAX_DRAFTS = 2_000
 MAX_NAMED_VERSIONS = 200
 AUTOMATIC_VERSIONS = 50
+PASSAGE = 80  # characters
 COPY_EVERY = timedelta(minutes=15)
 COPY_FOR_ANOTHER_EDITOR = timedelta(minutes=2)
 
@@ -90,7 +91,7 @@ def lock(draft: Draft) -> None:
 def _write(draft: Draft, user: User, cells: Cells, *, keep_copy: bool = False) -> None:
     if cells == draft.cells:
         return
-    if keep_copy or _copy_is_due(draft, user):
+    if keep_copy or _copy_is_due(draft, user) or _loses_text(draft, cells):
         author = draft.edited_by.get_username() if draft.edited_by else ""
         draft.versions.create(author_name=author, cells=draft.cells)
         stale = draft.versions.filter(name="").values_list("pk", flat=True)[AUTOMATIC_VERSIONS:]
@@ -104,6 +105,17 @@ def _copy_is_due(draft: Draft, user: User) -> bool:
     last = draft.versions.values_list("created_at", flat=True).first()
     wait = COPY_EVERY if draft.edited_by_id == user.pk else COPY_FOR_ANOTHER_EDITOR
     return bool(draft.cells) and (last is None or timezone.now() - last > wait)
+
+
+def _loses_text(draft: Draft, cells: Cells) -> bool:
+    """Undo ends with the page, so a removed criterion or passage must be in a version."""
+    cut = [
+        key
+        for key, cell in draft.cells.items()
+        if size_of(cell) - size_of(cells.get(key)) > (PASSAGE if key in cells or isinstance(cell, str) else 0)
+    ]
+    latest = draft.versions.first() if cut else None
+    return any(latest is None or latest.cells.get(key) != draft.cells[key] for key in cut)
 
 
 def _identity(criterion: Criterion) -> tuple[str, str, str]:

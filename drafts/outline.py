@@ -81,9 +81,11 @@ def criteria_text(content: Content) -> str:
     """Both lists as ClinicalTrials.gov asks for them: bullets under its two headings."""
     blocks = []
     for side in SIDES:
-        lines = []
-        for entry in content.written(side):
-            lines.append(f"* {entry.labelled_lead}")
-            lines += [f"{'  ' * depth}* {item}" for depth, item in entry.sub_items]
-        blocks += [f"{side.capitalize()} Criteria:", "\n".join(lines) or "* None"]
+        blocks.append(f"{side.capitalize()} Criteria:")
+        for heading, criteria in content.groups(side):
+            lines = [f"{heading.rstrip(':')}:", ""] if heading else []
+            for _, entry in criteria:
+                lines.append(f"* {entry.lead}")
+                lines += [f"{'  ' * depth}* {item}" for depth, item in entry.sub_items]
+            blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

@@ -33,6 +33,7 @@ _NOT_AN_AGE = re.compile(r"gestation|pregnan\w+ of|menstrual")
 _NEGATION = re.compile(WORDING["negation"])
 _CONDITION = re.compile(WORDING["condition"])
 _EXCEPTION = re.compile(WORDING["exception"])
+_BOTH_ENZYMES: tuple[str, ...] = ("ast", "alt")
 _PERFORMANCE = ("ecog", "karnofsky")
 _REACH = 120
 _CLAUSE_REACH = 250
@@ -98,7 +99,7 @@ def entry_limits(text: str, side: str) -> list[Limit]:
 def _find_subjects(text: str) -> list[_Subject]:
     subjects: list[_Subject] = []
     for match in _NAMES.finditer(text):
-        keys = ("ast", "alt") if match.lastgroup == "transaminases" else (str(match.lastgroup),)
+        keys = _BOTH_ENZYMES if match.lastgroup == "transaminases" else (str(match.lastgroup),)
         start = match.start()
         if subjects and start - subjects[-1].end < 20 and _JOINED.fullmatch(text, subjects[-1].end, start):
             earlier = subjects.pop()
@@ -182,7 +183,7 @@ def _clause_around(text: str, quantity: Quantity) -> tuple[str, str]:
 
 
 def _is_negated(before: str) -> bool:
-    """A criterion such as "no surgery within 4 weeks" demands the opposite of its limit; an exception to it does not."""
+    """In "no surgery within 4 weeks" the limit is turned round. In an exception to that, it is not."""
     scope = _EXCEPTION.split(_ASIDE.sub(" ", before))[-1]
     return bool(_NEGATION.search(re.split(r"\b(?:and|but|with)\b(?=[^,]{0,25}$)", scope)[-1]))
 

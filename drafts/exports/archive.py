@@ -1,7 +1,7 @@
 """A draft as JSON that imports again without loss: its text, versions and comments, but not its sharing."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -28,7 +28,8 @@ from drafts.suggestions import DISMISSALS_KEPT
 from trialdesign.errors import UserError
 from trialdesign.text.decoding import decode
 
-FORMAT, FORMAT_VERSION = "trialdesign-draft", 1
+FORMAT: Final = "trialdesign-draft"
+FORMAT_VERSION: Final = 1
 MAX_BYTES = 100 * 2**20
 
 Text = Annotated[str, AfterValidator(clean_text)]

@@ -56,13 +56,20 @@ def _add_entry(document: Document, entry: Entry) -> None:
         " ".join(f"{label}: {value.rstrip('.')}." for label, value in who_may_join(entry.content)),
     )
     for side in SIDES:
-        if criteria := entry.content.written(side):
-            document.add_heading(f"{side.capitalize()} criteria", 3)
-            numbering = new_numbering(document)
-            for criterion in criteria:
-                add_numbered(document, numbering, criterion.labelled_lead)
-                for depth, item in criterion.sub_items:
-                    write(document.add_paragraph(style=f"List Bullet {min(depth + 1, 3)}"), item)
+        if entry.content.written(side):
+            _add_criteria(document, entry.content, side)
+
+
+def _add_criteria(document: Document, content: Content, side: str) -> None:
+    document.add_heading(f"{side.capitalize()} criteria", 3)
+    numbering = new_numbering(document)
+    for heading, criteria in content.groups(side):
+        if heading:
+            write(document.add_heading(level=4), heading)
+        for _, criterion in criteria:
+            add_numbered(document, numbering, criterion.lead)
+            for depth, item in criterion.sub_items:
+                write(document.add_paragraph(style=f"List Bullet {min(depth + 1, 3)}"), item)
 
 
 def _add_prose(document: Document, text: str) -> None:

@@ -34,7 +34,7 @@ def registry_boxes(content: Content) -> list[Box]:
         Box("Intervention Names", "\n".join(content.items("intervention") + content.items("comparator"))),
         Box("Primary Outcome Measure", content.text("outcome")),
         Box("Sex", content.shown("sex")),
-        Box("Gender Eligibility Description", gender),
+        Box("Gender Eligibility Description", gender, 1_000),
         Box("Minimum Age", _age(content.text("min_age"), content.ages[0])),
         Box("Maximum Age", _age(content.text("max_age"), content.ages[1])),
         Box("Eligibility Criteria", criteria_text(content), 20_000),

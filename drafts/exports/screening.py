@@ -16,10 +16,12 @@ def screening_document(content: Content) -> Document:
     document.add_paragraph(f"Screening number: {RULE}    Date: {RULE}")
     for side in SIDES:
         rows = _field_rows(content) if side == "inclusion" else []
-        for number, criterion in enumerate(content.written(side), 1):
-            items = (f"{'   ' * depth}– {item}" for depth, item in criterion.sub_items)
-            text = "\n".join([criterion.labelled_lead, *items])
-            rows.append((str(number), text, BOX, BOX, ""))
+        for heading, criteria in content.groups(side):
+            if heading:
+                rows.append((heading,))
+            for number, criterion in criteria:
+                items = (f"{'   ' * depth}– {item}" for depth, item in criterion.sub_items)
+                rows.append((str(number), "\n".join([criterion.lead, *items]), BOX, BOX, ""))
         if rows:
             document.add_heading(f"{side.capitalize()} criteria: {_INSTRUCTIONS[side]}", 1)
             add_table(
@@ -27,7 +29,7 @@ def screening_document(content: Content) -> Document:
             )
     document.add_heading("Decision", 1)
     if any(criterion.cohort.strip() for criterion in content.written()):
-        document.add_paragraph("Skip a criterion that is marked for another cohort.")
+        document.add_paragraph("Skip the criteria listed under another cohort's heading.")
     document.add_paragraph(f"{BOX} Eligible      {BOX} Not eligible, by criteria: {RULE}")
     document.add_paragraph(f"Investigator: {RULE}    Signature and date: {RULE}")
     return document

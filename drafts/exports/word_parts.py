@@ -59,7 +59,10 @@ def add_numbered(document: Document, numbering: int, text: str) -> None:
 def add_table(
     document: Document, widths: Sequence[float], rows: Iterable[Sequence[str]], header: Sequence[str] = ()
 ) -> Table:
-    """Widths are in centimetres. The header repeats on each page; it, or else the first column, is bold."""
+    """Widths are in centimetres, and a row of one text is a heading across the table.
+
+    The header repeats on each page. It, or else the first column, is bold.
+    """
     table = document.add_table(0, len(widths), "Table Grid")
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
@@ -68,7 +71,9 @@ def add_table(
         row = table.add_row()
         if header and number == 0:
             row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
-        for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+        is_heading = len(texts) == 1
+        cells = [row.cells[0].merge(row.cells[-1])] if is_heading else row.cells
+        for place, (cell, text) in enumerate(zip(cells, texts, strict=True)):
             for run in write(cell.paragraphs[0], text).runs:
-                run.bold = (number if header else place) == 0 or None
+                run.bold = is_heading or (number if header else place) == 0 or None
     return table

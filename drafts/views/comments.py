@@ -17,7 +17,7 @@ from trialdesign.http import Request
 def comment_context(access: Access) -> dict[str, Any]:
     draft, content = access.draft, access.draft.content
     design, sections = draft.get_absolute_url(), reverse("drafts:sections", args=[draft.pk])
-    comments = [
+    comments: list[dict[str, Any]] = [
         {
             "comment": comment,
             "place": name_of(content, comment.about),

@@ -54,9 +54,11 @@ def design_slots(access: Access) -> Slots:
     for key in (*DESIGN, *criteria):
         criterion = criteria.get(key)
         trials = [trial for trial in criterion.trial_ids if trial in interventions] if criterion else []
-        slots[key] = _draw(
-            "notes", access, key=key, shown=by_cell[key], trials=trials, comments=comments[key]
-        )
+        slots[key] = SafeString()
+        if by_cell[key] or trials or comments[key]:
+            slots[key] = _draw(
+                "notes", access, key=key, shown=by_cell[key], trials=trials, comments=comments[key]
+            )
     return slots | {
         "checks": _draw("checks", access, shown=shown, ignored=report.ignored, has_criteria=bool(criteria)),
         "gender_panel": mark_safe(

@@ -33,12 +33,15 @@ export class Criteria {
     for (const row of document.querySelectorAll(".criterion")) if (!this.store.get(row.id)) row.remove();
     for (const side of SIDES) {
       const list = document.getElementById(side);
-      let [number, next] = [0, list.firstElementChild];
+      let [number, next, cohort] = [0, list.firstElementChild, ""];
       for (const key of this.keysOf(side)) {
         const row = document.getElementById(key) ?? this.#newRow(key);
         if (row === next) next = row.nextElementSibling;
         else list.insertBefore(row, next);
-        this.#fill(row, side, this.store.get(key).text.trim() ? ++number : "");
+        const cell = this.store.get(key);
+        const heading = cell.cohort.trim() === cohort ? "" : cell.cohort.trim() || "All participants";
+        cohort = cell.cohort.trim();
+        this.#fill(row, cell, cell.text.trim() ? ++number : "", heading);
       }
     }
     if (focused !== document.activeElement && focused?.isConnected) focused.focus();
@@ -50,9 +53,9 @@ export class Criteria {
     return row;
   }
 
-  #fill(row, side, number) {
-    const cell = this.store.get(row.id);
-    const drawn = JSON.stringify([cell, number]);
+  #fill(row, cell, number, heading) {
+    const { side, rationale } = cell;
+    const drawn = JSON.stringify([cell, number, heading]);
     if (row.drawn === drawn) return;
     row.drawn = drawn;
     const name = number ? `${side} ${number}` : `new ${side} criterion`;
@@ -67,7 +70,7 @@ export class Criteria {
     }
     this.box(row.id).setAttribute("aria-label", name[0].toUpperCase() + name.slice(1));
     for (const note of row.querySelectorAll("[data-shows]")) {
-      note.textContent = cell[note.dataset.shows];
+      note.textContent = { heading, rationale }[note.dataset.shows];
       note.hidden = !note.textContent.trim();
     }
   }
@@ -87,10 +90,12 @@ export class Criteria {
     return { [key]: { ...cell, side, position: index }, ...Object.fromEntries(renumbered) };
   }
 
-  add(side, after = this.keysOf(side).at(-1)) {
+  // After the criterion `before` and in its cohort, or else at the end and for everyone.
+  add(side, before = null) {
+    const after = before ?? this.keysOf(side).at(-1);
     let key = after;
     if (!after || this.store.get(after).text.trim()) {
-      const blank = { text: "", rationale: "", source: "", cohort: "" };
+      const blank = { text: "", rationale: "", source: "", cohort: before ? this.store.get(after).cohort : "" };
       key = newKey();
       this.history.edit(this.#placing(key, blank, side, this.keysOf(side).indexOf(after) + 1));
     }
@@ -149,8 +154,8 @@ export class Criteria {
   }
 
   #isBlank(key) {
-    const { text, rationale, source, cohort } = this.store.get(key);
-    return !(text + rationale + source + cohort);
+    const { text, rationale, source } = this.store.get(key);
+    return !(text + rationale + source);
   }
 
   // As in a word processor: Enter goes on with a list of sub-items, and leaves it from an empty one.

@@ -57,9 +57,9 @@ export class Status {
     for (const [key, { value, conflict, refused }] of held) {
       const card = this.#cards.get(key) ?? this.#newCard(key);
       const theirs = this.store.saved[key] ?? null;
-      const who = conflict === true ? "You, in another tab, or a colleague" : conflict;
+      const who = conflict === true ? "Another tab or a colleague" : conflict;
       const what = refused || `${who} also changed ${this.nameOf(key)}. Choose what to keep.`;
-      const texts = { what, mine: describe(key, value), theirs: describe(key, theirs) };
+      const texts = { what, mine: describe(key, value, theirs), theirs: describe(key, theirs, value) };
       for (const [part, text] of Object.entries(texts)) {
         const place = card.querySelector(`[data-shown=${part}]`);
         if (place.textContent !== text) place.textContent = text;
@@ -93,9 +93,12 @@ export class Status {
   }
 }
 
-function describe(key, value) {
+// A criterion's other parts are named where they differ from those of `other`.
+function describe(key, value, other) {
   if (!value) return key.startsWith(PREFIX) ? "(removed)" : "(empty)";
   if (typeof value === "string") return value;
-  const notes = ["rationale", "source", "cohort"].filter((part) => value[part]).map((part) => `${part}: ${value[part]}`);
-  return `${value.text}\n(${[`${value.side} list`, ...notes].join("; ")})`;
+  const parts = ["side", "rationale", "source", "cohort"].filter((part) => value[part] !== (other?.[part] ?? ""));
+  const notes = parts.map((part) => `(${part === "side" ? "list" : part}: ${value[part] || "none"})`);
+  if (other && value.position !== other.position) notes.push("(in a different place)");
+  return [value.text, ...notes].join("\n");
 }

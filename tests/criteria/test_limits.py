@@ -89,9 +89,35 @@ def test_what_is_read_in_the_labelled_criteria_is_right():
     assert score.right >= 0.85 * score.labelled
 
 
-_WORDS = (
-    "age İ BMI AST/ALT ECOG ≥ < - to or and 0 1 2,5 18 1,000 x ULN years % ( ) within twice no ; .".split()
-)
+_WORDS = [
+    "age",
+    "İ",
+    "BMI",
+    "AST/ALT",
+    "ECOG",
+    "≥",
+    "<",
+    "-",
+    "to",
+    "or",
+    "and",
+    "0",
+    "1",
+    "2,5",
+    "18",
+    "1,000",
+    "x",
+    "ULN",
+    "years",
+    "%",
+    "(",
+    ")",
+    "within",
+    "twice",
+    "no",
+    ";",
+    ".",
+]
 
 
 @given(st.lists(st.sampled_from(_WORDS), max_size=12), st.sampled_from([" ", ""]), st.text(max_size=5))

@@ -124,3 +124,20 @@ def test_a_bad_file_is_refused_with_its_cause(signed_in, draft, change, message)
     )
     assert message in upload(signed_in, data).text
     assert Draft.objects.count() == 1
+
+
+def test_cohorts_become_headings_and_later_criteria_do_not_fall_under_them(draft, cells, word):
+    draft.cells = cells(["Adults", {"text": "Asthma", "cohort": "Part B"}, "Consent"])
+    draft.save()
+    assert [p.text for p in word("protocol").paragraphs if p.style.name == "Heading 4"] == [
+        "Part B",
+        "All participants",
+    ]
+    assert [row.cells[0].text for row in word("screening").tables[0].rows][1:] == [
+        "1",
+        "Part B",
+        "2",
+        "All participants",
+        "3",
+    ]
+    assert "Part B:\n\n* Asthma\n\nAll participants:" in registry_boxes(draft.content)[-1].text

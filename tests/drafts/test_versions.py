@@ -62,3 +62,13 @@ def test_a_diff_holds_both_texts_whole(old, new):
     pieces = diff_words(old, new)
     assert "".join(piece.text for piece in pieces if piece.kind != "added") == old
     assert "".join(piece.text for piece in pieces if piece.kind != "removed") == new
+
+
+def test_a_removed_criterion_can_always_be_found_in_a_version(signed_in, draft, save):
+    cell = draft.content.criteria[0].as_cell() | {"text": "Written a moment ago"}
+    save(signed_in, "criterion-new", None, cell)
+    save(signed_in, "criterion-new", cell, None)
+    assert draft.versions.first().cells["criterion-new"] == cell
+    for criterion in draft.content.criteria:
+        save(signed_in, criterion.key, criterion.as_cell(), None)
+    assert draft.versions.count() == 2
