@@ -12,7 +12,12 @@ from gender.tagger.rulebook import explanations
 
 Json = dict[str, Any]
 
-EFFECTS = {"included": "Admits", "excluded": "Excludes", "unclear": "Partly excludes", "ignored": "Not counted"}
+EFFECTS = {
+    "included": "Admits",
+    "excluded": "Excludes",
+    "unclear": "Partly excludes",
+    "ignored": "Not counted",
+}
 CSV_HEADER = ("ID", "Title", "Registered sex", *GROUPS.values(), "Type (paper’s names)", "Evidence", "Rules")
 
 
@@ -73,7 +78,10 @@ def highlighted(texts: dict[str, str], tags: Json) -> Iterator[tuple[str, list[t
         pieces: list[tuple[str, Json | None]] = []
         for number, evidence in enumerate(tags["evidence"]):
             if evidence["field"] == field:
-                pieces += [(text[at : evidence["start"]], None), (evidence["text"], explained(evidence, number))]
+                pieces += [
+                    (text[at : evidence["start"]], None),
+                    (evidence["text"], explained(evidence, number)),
+                ]
                 at = evidence["end"]
         if text:
             yield label, [*pieces, (text[at:], None)]

@@ -58,7 +58,9 @@ def read_cases(data: bytes) -> list[Case]:
     if len(data) > MAX_BYTES:
         raise UserError(f"The file is larger than {MAX_BYTES // 2**20} MB. Split it into several.")
     if data.startswith(_UNREADABLE):
-        raise UserError("This is a workbook, a PDF or an archive. Save the trials as CSV, JSON Lines or JSON.")
+        raise UserError(
+            "This is a workbook, a PDF or an archive. Save the trials as CSV, JSON Lines or JSON."
+        )
     text = decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     records = _json_records(text) if re.match(r"\s*[\[{]", text) else _csv_records(text)
     cases = [_case(record, number) for number, record in enumerate(islice(records, MAX_TRIALS + 1), start=1)]
@@ -107,7 +109,9 @@ def _csv_records(text: str) -> Iterator[dict[str, str]]:
                 )
             yield dict(zip(header, row, strict=False))
     except csv.Error as error:
-        raise UserError(f"Trial {number + 1} has a quotation mark that is not closed or not doubled.") from error
+        raise UserError(
+            f"Trial {number + 1} has a quotation mark that is not closed or not doubled."
+        ) from error
 
 
 def _header(lines: Iterator[str]) -> tuple[list[str], str]:
@@ -132,7 +136,9 @@ def _case(record: Any, number: int) -> Case:
         raise UserError(f"Trial {number} has more than {MAX_CHARACTERS:,} characters.")
     name, sex = fields.pop("id") or str(number), fields.pop("sex")
     if _plain(sex) not in SEXES:
-        raise UserError(f"Trial {number} has the sex “{sex[:40]}”. Use All, Female or Male, or leave it empty.")
+        raise UserError(
+            f"Trial {number} has the sex “{sex[:40]}”. Use All, Female or Male, or leave it empty."
+        )
     for side in ("inclusion", "exclusion"):
         if listed := fields.pop(side):
             fields["criteria"] += f"\n\n{side.capitalize()} Criteria:\n\n{listed}"

@@ -16,7 +16,9 @@ class PasteForm(forms.Form):
     criteria = forms.CharField(
         label="Eligibility criteria",
         max_length=MAX_CHARACTERS,
-        widget=forms.Textarea({"rows": 12, "placeholder": "Inclusion criteria:\n…\n\nExclusion criteria:\n…"}),
+        widget=forms.Textarea(
+            {"rows": 12, "placeholder": "Inclusion criteria:\n…\n\nExclusion criteria:\n…"}
+        ),
         help_text="Keep the Inclusion and Exclusion headings. Text without a heading is read as inclusion criteria.",
     )
     sex = forms.ChoiceField(

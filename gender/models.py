@@ -33,7 +33,9 @@ class Reading(models.Model):
 class TaggedTrial(models.Model):
     reading = models.ForeignKey(Reading, models.CASCADE, related_name="trials")
     number = models.PositiveIntegerField(help_text="Its place in the file, from 1.")
-    beyond_cis = models.BooleanField(help_text="It says something of transgender, non-binary or intersex people.")
+    beyond_cis = models.BooleanField(
+        help_text="It says something of transgender, non-binary or intersex people."
+    )
     name = models.TextField()
     title = models.TextField(blank=True)
     sex = models.CharField(max_length=10, blank=True)

@@ -17,7 +17,7 @@ from gender.tagger.groups import (
 )
 from gender.tagger.mentions import IGNORED, Mention
 from gender.tagger.passages import EXCLUSION, INCLUSION, Passage
-from gender.tagger.rulebook import ends_with, load, pattern
+from gender.tagger.rulebook import WINDOW, ends_with, load, pattern
 from gender.tagger.types import trans_constrain
 
 
@@ -26,6 +26,7 @@ def union(mentions: Iterable[Mention]) -> Groups:
 
 
 def constrain(mentions: list[Mention], passages: Sequence[Passage], registered: Groups) -> None:
+    _take_up_background(mentions, passages)
     _set_aside_subject(mentions, passages)
     live = [mention for mention in mentions if mention.effect != IGNORED]
     _read_bar_on_cis(live)
@@ -37,7 +38,7 @@ def constrain(mentions: list[Mention], passages: Sequence[Passage], registered: 
             mention.kind, mention.groups = "identity", genders_of(mention.groups)
         if mention.kind == "identity":
             _pair_with_birth(mention, born or _implied_birth(mention, stated or registered))
-    direction = _direction(live, passages)
+    direction = _direction(mentions, passages)
     for mention in live:
         if mention.rule.broad and mention.effect == INCLUDED:
             _narrow(mention, births.near(mention), direction, registered)
@@ -55,7 +56,9 @@ class _Births:
             groups = mention.groups if mention.effect == INCLUDED else BINARY - mention.groups
             if not mention.alternative:
                 self.asked[id(mention.passage)].add(groups)
-            if mention.outright and (mention.effect == EXCLUDED or (mention.limits and not mention.alternative)):
+            if mention.outright and (
+                mention.effect == EXCLUDED or (mention.limits and not mention.alternative)
+            ):
                 self.asked[mention.passage.field, mention.passage.block].add(groups)
                 self.asked["trial"].add(groups)
 
@@ -67,7 +70,7 @@ class _Births:
 
 
 def _is_other_gender(mention: Mention, born: Groups) -> bool:
-    """ "Gender: man" can only be an identity where the trial asks for people born female."""
+    """Where the trial asks for people born female, "gender: man" can only be an identity."""
     if mention.kind != "plain" or not mention.limits or mention.groups & born:
         return False
     subject = not mention.before and mention.after.startswith((" with ", " who ")) and not mention.alternative
@@ -95,12 +98,16 @@ def _pair_with_birth(mention: Mention, born: Groups) -> None:
 def _direction(mentions: list[Mention], passages: Sequence[Passage]) -> Groups:
     """Which transgender groups the trial means where it is specific."""
     admitted = [mention for mention in mentions if mention.effect == INCLUDED and mention.names_trans]
-    if specific := union(mention for mention in admitted if not mention.rule.broad) & TRANS:
+    # "Transgender women (TG)" says what TG means, even in the background.
+    defining = [mention for mention in mentions if mention.names_trans and mention.after.startswith(" (tg)")]
+    if specific := union(mention for mention in admitted + defining if not mention.rule.broad) & TRANS:
         return specific
     if not admitted:
         return NOBODY
     text = " ".join(
-        passage.text for passage in passages if passage.section != EXCLUSION and passage.field != "description"
+        passage.text
+        for passage in passages
+        if passage.section != EXCLUSION and passage.field != "description"
     )
     return frozenset(group for group, hint in load("context")["hints"].items() if pattern(hint).search(text))
 
@@ -130,9 +137,29 @@ def _read_bar_on_cis(mentions: list[Mention]) -> None:
             mention.effect, mention.limits = INCLUDED, True
 
 
+def _take_up_background(mentions: list[Mention], passages: Sequence[Passage]) -> None:
+    """In "we will follow these patients", they are the last ones that the description spoke of."""
+    rule = load("context")["background"]
+    in_passage: dict[int, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        if mention.reason == rule["id"] and mention.kind != "plain":
+            in_passage[id(mention.passage)].append(mention)
+    last: list[Mention] = []
+    for passage in passages if in_passage else ():
+        if passage.field == "description" and (words := pattern(rule["taken_up"]).search(passage.text)):
+            before = passage.text[max(0, words.start() - WINDOW) : words.start()]
+            if pattern(rule["own"]).search(before) and not pattern(rule["elsewhere"]).search(before):
+                for mention in last:
+                    mention.effect, mention.reason, mention.limits = INCLUDED, "taken-up", True
+                last = []
+        last = in_passage.get(id(passage), last)
+
+
 def _set_aside_subject(mentions: list[Mention], passages: Sequence[Passage]) -> None:
     """Where the criteria recruit nurses or parents, a group in the title is what the trial is about."""
-    described = [one for one in mentions if one.kind in ("trans", "treatment", "other") and one.effect == INCLUDED]
+    described = [
+        one for one in mentions if one.kind in ("trans", "treatment", "other") and one.effect == INCLUDED
+    ]
     if not described or any(mention.outright for mention in described):
         return
     others = pattern(load("context")["others_take_part"])
@@ -156,6 +183,14 @@ def _read_in_trans_context(admitted: list[Mention]) -> None:
     ]
     for_trans_alone = bool(titled) and all(mention.outright for mention in with_cis)
     if not required and not for_trans_alone:
+        genders = genders_of(union(trans) - CIS)
+        for mention in admitted:
+            if (
+                mention.kind == "plain"
+                and not (mention.outright or mention.beside_trans)
+                and mention.groups <= genders
+            ):
+                mention.ignore("same-people")
         return
     named = union(required or titled)
     # "Male or female" and "has gender dysphoria" are two demands on one person.

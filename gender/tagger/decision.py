@@ -53,7 +53,8 @@ class Decision:
         self.limiting = self._limiting()
         # Where a trial names its populations, transgender ones among them, the sex field adds no others.
         self.about_trans = any(map(self.names_trans, self.admitted)) and any(
-            one.limits and (self.names_trans(one) or one.firm or one.rule.id == "msm") for one in self.admitted
+            one.limits and (self.names_trans(one) or one.firm or one.rule.id == "msm")
+            for one in self.admitted
         )
 
     def names_trans(self, mention: Mention) -> bool:
@@ -100,7 +101,9 @@ class Decision:
         # The more specific statement is an exception to the other.
         for_it, against = (min(_breadth(one) for one in side) for side in (admitted, barred))
         if for_it != against:
-            return Ruling(INCLUDED, "named", admitted) if for_it < against else Ruling(EXCLUDED, "named", barred)
+            return (
+                Ruling(INCLUDED, "named", admitted) if for_it < against else Ruling(EXCLUDED, "named", barred)
+            )
         if not any(mention.firm for mention in barred):
             return Ruling(INCLUDED, "named", admitted)
         return Ruling(UNCLEAR, "conflict", admitted + barred)
@@ -132,9 +135,15 @@ class Decision:
         required = [one for one in self.outright if one.limits and one.firm and one.groups & CIS]
         # Otherwise it may be a mere sub-heading, over the conditions for one sex.
         spoken_of = any(
-            one.reason == "condition" or (group in one.groups and one.reason != "partner") for one in self.mentions
+            one.reason == "condition" or (group in one.groups and one.reason != "partner")
+            for one in self.mentions
         )
-        if group in CIS and required and not spoken_of and not any(one.passage.for_cohort for one in required):
+        if (
+            group in CIS
+            and required
+            and not spoken_of
+            and not any(one.passage.for_cohort for one in required)
+        ):
             return Ruling(EXCLUDED, "limited", required)
         return None
 

@@ -11,6 +11,7 @@ from gender.tagger.patterns import Patterns
 from gender.tagger.rulebook import WINDOW, MentionRule
 
 IGNORED = "ignored"
+NAMED = ("trans", "cis", "other", "open", "treatment")  # the kinds of mention that tell gender from sex
 # Every mention rule needs one of these, and looking for them is far quicker than trying the rules.
 _WORTH_READING = re.compile(
     r"male|m[aex]n\b|girl|boy|guy|trans|gender|sex|cis|identi|birth|masc|femin|binary|queer|enby|spirit|gay|lesb"
@@ -57,7 +58,7 @@ class Mention:
         return self.passage.text[self.end : self.end + WINDOW]
 
     def ignore(self, reason: str) -> None:
-        self.effect, self.reason = IGNORED, reason
+        self.effect, self.reason, self.limits = IGNORED, reason, False
 
 
 def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[Mention]]:
@@ -100,12 +101,16 @@ def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[
 def joined(first: Mention, second: Mention) -> bool:
     """Whether two mentions are neighbours in one list."""
     joins = rulebook.pattern(rulebook.load("context")["joins"])
-    return second.start - first.end < WINDOW and bool(joins.fullmatch(first.passage.text, first.end, second.start))
+    return second.start - first.end < WINDOW and bool(
+        joins.fullmatch(first.passage.text, first.end, second.start)
+    )
 
 
 def _is_about_people(mention: Mention) -> bool:
     identity = rulebook.load("context")["identity"]
-    return rulebook.starts_with(r"\)? {people}\b", mention.after) or rulebook.ends_with(identity, mention.before)
+    return rulebook.starts_with(r"\)? {people}\b", mention.after) or rulebook.ends_with(
+        identity, mention.before
+    )
 
 
 def _is_a_place(mention: Mention) -> bool:
@@ -113,19 +118,22 @@ def _is_a_place(mention: Mention) -> bool:
 
 
 def _is_listed(mention: Mention, neighbours: list[Mention]) -> bool:
+    """As in "MSM or TG", but not in "men or women, TG normal"."""
+    too_common = ("skip", "plain") if mention.words.startswith("tg") else ("skip",)
     return any(
         joined(other, mention) if other.start < mention.start else joined(mention, other)
         for other in neighbours
-        if other is not mention and other.kind != "skip" and (not other.rule.weak or other.rule != mention.rule)
+        if other.kind not in too_common and other.rule != mention.rule
     )
 
 
 def _learned(passage: Passage, known: list[Mention], patterns: Patterns) -> list[Mention]:
-    """What the learned patterns find in words that no rule has read."""
+    """What the learned patterns find in words that neither a rule nor the lexicon knows."""
+    everyday = rulebook.pattern(rulebook.load("context")["everyday"])
     taken = {at for mention in known for at in range(mention.start, mention.end)}
     mentions = []
     for start, end, groups in patterns.matches(passage.text):
-        if taken.isdisjoint(range(start, end)):
+        if taken.isdisjoint(range(start, end)) and not everyday.search(passage.text[start:end]):
             taken.update(range(start, end))
             rule = MentionRule("learned", "trans", groups, broad=len(groups) > 1)
             mentions.append(Mention(passage, start, end, rule, rule.kind, groups))

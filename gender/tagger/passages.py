@@ -27,9 +27,15 @@ _HEADING_IN_WORDS = re.compile(
     r"|(?:cannot|can't|may not) (?:take part|participate|join))"
     r"|eligible|inclusion|(?:can|may) (?:take part|participate|join))\b[^:]{0,120}[:?]"
 )
-_NO_HEADING = re.compile(r"\b(?:see|meets?|meeting|not|other|fulfil\w*) (?:the |all |any )?(?:in|ex)clusion[^:]*$")
-_COHORT = re.compile(r"\b(?:for|of) (?!the (?:study|trial)|all |this |study|the following)|\(|group|cohort|control|\barm\b")
-_LEAD_IN = re.compile(r"(?: (?:any|one|either|at least one|one or more) of)?(?: the following| these)?(?: \w+)?? ?:$")
+_NO_HEADING = re.compile(
+    r"\b(?:see|meets?|meeting|not|other|fulfil\w*) (?:the |all |any )?(?:in|ex)clusion[^:]*$"
+)
+_COHORT = re.compile(
+    r"\b(?:for|of) (?!the (?:study|trial)|all |this |study|the following)|\(|group|cohort|control|\barm\b"
+)
+_LEAD_IN = re.compile(
+    r"(?: (?:any|one|either|at least one|one or more) of)?(?: the following| these)?(?: \w+)?? ?:$"
+)
 _WRAPPED_AT = 55  # a line shorter than this was ended on purpose
 
 
@@ -123,7 +129,9 @@ def _items(source: str) -> list[_Item]:
     for line in _LINE.finditer(source):
         text, start, indent = line["text"].rstrip(), line.start("text"), len(line["indent"])
         bullet = _BULLET.match(text)
-        wrapped = len(previous) >= _WRAPPED_AT and previous[-1] not in ".:;" and line.start() - items[-1].end <= 2
+        wrapped = (
+            len(previous) >= _WRAPPED_AT and previous[-1] not in ".:;" and line.start() - items[-1].end <= 2
+        )
         if wrapped and not bullet and (indent > items[-1].depth or not text[0].isupper()):
             items[-1].end = start + len(text)
         else:

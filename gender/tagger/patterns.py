@@ -82,7 +82,9 @@ def learn(sentences: Sequence[Marked]) -> list[Pattern]:
         confidence = len(found) / matched[pattern]
         if len(found) >= SUPPORT and confidence >= CONFIDENCE:
             groups = found[0] if len(set(found)) == 1 else TRANS
-            kept.append(Pattern(pattern.before, pattern.after, in_order(groups), len(found), round(confidence, 3)))
+            kept.append(
+                Pattern(pattern.before, pattern.after, in_order(groups), len(found), round(confidence, 3))
+            )
     return sorted(kept, key=lambda pattern: (-pattern.support, pattern.before, pattern.after))
 
 

@@ -36,7 +36,9 @@ def _sex_field(trial: TrialText, tags: Tags) -> Iterator[Finding]:
 
 def _contradictions(tags: Tags) -> Iterator[Finding]:
     for number, evidence in enumerate(tags.evidence):
-        groups = frozenset(group for group, (why, cited) in tags.grounds.items() if why == "conflict" and number in cited)
+        groups = frozenset(
+            group for group, (why, cited) in tags.grounds.items() if why == "conflict" and number in cited
+        )
         if groups and evidence.effect == EXCLUDED:
             message = f"This excludes {in_words(groups)}, whom another criterion admits."
             yield Finding("conflict", message, evidence.field, evidence.start, evidence.end, evidence.text)
@@ -53,7 +55,9 @@ def _wording(trial: TrialText, tags: Tags) -> Iterator[Finding]:
     ]
     for mention in verified_mentions(passages, REGISTERED.get(trial.sex.lower(), NOBODY)):
         if mention.passage.field == "criteria":
-            findings = (_advise(advice, mention) for advice in applicable if mention.rule.id in advice["rules"])
+            findings = (
+                _advise(advice, mention) for advice in applicable if mention.rule.id in advice["rules"]
+            )
             if finding := next(filter(None, findings), None):
                 yield finding
 

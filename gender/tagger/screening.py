@@ -9,7 +9,9 @@ from gender.tagger.groups import REGISTERED
 from gender.tagger.results import TrialText
 from gender.tagger.rulebook import load
 
-_FOLD = bytes(ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256))
+_FOLD = bytes(
+    ord(chr(byte).lower()) if byte < 128 and chr(byte).isalnum() else ord(" ") for byte in range(256)
+)
 _ONE_SEX = re.compile(
     r"\n[\W\d]{0,24}+(?i:(?:(?:only|healthy|adult|be|being|must|an?|is|sex:|gender:) ){0,3}"
     r"(?:(?P<cis_women>females?|wom[ae]n)|(?P<cis_men>males?|m[ae]n))"
@@ -20,7 +22,9 @@ _ONE_SEX = re.compile(
 
 @cache
 def _cues() -> BytesAhoCorasick:
-    return BytesAhoCorasick([cue.encode() for cue in load("words")["cues"]], implementation=Implementation.DFA)
+    return BytesAhoCorasick(
+        [cue.encode() for cue in load("words")["cues"]], implementation=Implementation.DFA
+    )
 
 
 def needs_reading(trial: TrialText) -> bool:

@@ -54,11 +54,15 @@ def _from_sex_alone(sex: str) -> Tags:
 def _tags(rulings: dict[str, Ruling], mentions: list[Mention], sex: str) -> Tags:
     decisive = {mention for ruling in rulings.values() for mention in ruling.mentions[: MOST_EVIDENCE // 10]}
     # A plain word that counted for nothing would bury the mentions that a reader wants to check.
-    others = [one for one in mentions if one not in decisive and (one.kind != "plain" or one.reason == "partner")]
+    others = [
+        one for one in mentions if one not in decisive and (one.kind != "plain" or one.reason == "partner")
+    ]
     shown = decisive.union(others[: MOST_EVIDENCE - len(decisive)])
     numbers = {mention: at for at, mention in enumerate(one for one in mentions if one in shown)}
     evidence = [_evidence(mention) for mention in numbers]
-    cited = {group: [numbers[one] for one in ruling.mentions if one in shown] for group, ruling in rulings.items()}
+    cited = {
+        group: [numbers[one] for one in ruling.mentions if one in shown] for group, ruling in rulings.items()
+    }
     if by_sex := [group for group, ruling in rulings.items() if ruling.grounds in ("registered", "controls")]:
         cited |= {group: [len(evidence)] for group in by_sex}
         groups = in_order(REGISTERED[sex])
@@ -66,7 +70,9 @@ def _tags(rulings: dict[str, Ruling], mentions: list[Mention], sex: str) -> Tags
         evidence.append(Evidence("sex", 0, len(sex), name, "", "", "registered-sex", "", groups, INCLUDED))
     # The paper's type is about the groups that a trial names, which unnamed controls are not.
     recruited = frozenset(
-        group for group, ruling in rulings.items() if ruling.status == INCLUDED and ruling.grounds != "controls"
+        group
+        for group, ruling in rulings.items()
+        if ruling.status == INCLUDED and ruling.grounds != "controls"
     )
     return Tags(
         types=type_names(recruited),

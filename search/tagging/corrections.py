@@ -18,7 +18,9 @@ def correct(*, user: User, trial_id: str, group: str, status: str, note: str = "
             raise UserError("Someone else has corrected this tag. Only they or an owner can change it.")
         earlier.delete()
         if status:
-            GenderCorrection.objects.create(trial_id=trial_id, group=group, status=status, note=note, user=user)
+            GenderCorrection.objects.create(
+                trial_id=trial_id, group=group, status=status, note=note, user=user
+            )
         trial = Trial.objects.only("gender").get(pk=trial_id)
         apply_corrections([trial])
         trial.revision = library.revision

@@ -87,7 +87,11 @@ def _overview(version: str) -> Overview:
         recruiting=len(recruiting),
         years=[Year(year, totals.get(year, 0), kinds[year, False], kinds[year, True]) for year in span],
         counts=[
-            (group, GROUPS[group], {status: statuses[group, status] for status in (INCLUDED, EXCLUDED, UNCLEAR)})
+            (
+                group,
+                GROUPS[group],
+                {status: statuses[group, status] for status in (INCLUDED, EXCLUDED, UNCLEAR)},
+            )
             for group in BEYOND_CIS
         ],
         misleading=sorted(misleading, key=lambda trial: (-(trial["year"] or 0), trial["id"])),
@@ -107,5 +111,7 @@ def _notable() -> Q:
 
 
 def _only_open(tags: dict[str, Any]) -> bool:
-    rules = {one["rule"] for one in tags["evidence"] if one["effect"] == INCLUDED and TRANS & {*one["groups"]}}
+    rules = {
+        one["rule"] for one in tags["evidence"] if one["effect"] == INCLUDED and TRANS & {*one["groups"]}
+    }
     return bool(rules) and rules <= {"any-identity", "any-gender"}

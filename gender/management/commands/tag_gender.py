@@ -27,6 +27,8 @@ class Command(Base):
 def _describe(tags: dict[str, Any]) -> str:
     lines = [f"{tags['id']}: {', '.join(tags['type'])}"]
     for row in rows(tags):
-        quotes = "; ".join(f"{quote['place']}: “{' '.join(quote['text'].split())}”" for quote in row.quotes[:3])
+        quotes = "; ".join(
+            f"{quote['place']}: “{' '.join(quote['text'].split())}”" for quote in row.quotes[:3]
+        )
         lines.append(f"  {STATUSES[row.status]:<11}{row.groups}" + (f" ({quotes})" if quotes else ""))
     return "\n".join(lines)

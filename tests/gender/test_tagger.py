@@ -1,0 +1,147 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gender.evaluation import DATA, passes
+from gender.files import read_path
+from gender.tagger import GROUPS, TrialText, tag
+from gender.tagger.decision import GROUNDS
+from gender.tagger.groups import BINARY, CIS, TRANS
+from gender.tagger.rulebook import explanations
+from gender.tagger.screening import needs_reading
+from gender.tagger.tagging import read
+from gender.tagger.types import summarise, trans_constrain, type_names
+
+CASES = read_path(DATA / "wording-cases.jsonl")
+# "Women with regular menses" in a trial for trans men cannot be told from a second cohort.
+KNOWN_MISSES = ["case-144"]
+
+
+def criteria(inclusion, exclusion=""):
+    return f"Inclusion Criteria:\n\n* {inclusion}\n\nExclusion Criteria:\n\n* {exclusion}\n"
+
+
+def test_wording_cases():
+    assert [case.id for case in CASES if not passes(case, tag(case.trial))] == KNOWN_MISSES
+
+
+def test_screening_changes_no_status():
+    passed_over = [case for case in CASES if not needs_reading(case.trial)]
+    assert len(passed_over) > 5
+    assert [case.id for case in passed_over if read(case.trial).groups != tag(case.trial).groups] == []
+
+
+def test_every_rule_and_ground_that_is_cited_has_an_explanation():
+    results = [tag(case.trial) for case in CASES]
+    cited = {name for tags in results for one in tags.evidence for name in (one.rule, one.reason)}
+    assert cited - {""} <= explanations().keys()
+    assert {why for tags in results for why, _ in tags.grounds.values()} <= GROUNDS.keys()
+
+
+def test_there_are_thirteen_types():
+    groups = sorted(BINARY)
+    subsets = [frozenset(g for bit, g in enumerate(groups) if mask >> bit & 1) for mask in range(16)]
+    assert len({type_names(subset) for subset in subsets}) == 13
+    assert type_names(frozenset({"trans_women", "cis_men"})) == ("Transgender Female", "Biological Male")
+    assert type_names(CIS) == ("Biological",)
+
+
+@pytest.mark.parametrize(
+    ("counts", "kept"),
+    [((12, 2, 2, 1), 1), ((10, 2, 2, 1), 4), ((11, 11, 2, 1), 2), ((6, 6, 6, 1), 3)],
+)
+def test_summary_cuts_at_the_first_fivefold_fall(counts, kept):
+    order = ["trans_men", "trans_women", "cis_men", "cis_women"]
+    mentions = [frozenset({group}) for group, count in zip(order, counts, strict=True) for _ in range(count)]
+    assert summarise(mentions) == set(order[:kept])
+
+
+def test_trans_constrain():
+    assert trans_constrain(frozenset({"cis_men"})) == {"trans_women"}
+    assert trans_constrain(CIS) == TRANS
+
+
+def test_a_passing_mention_loses_the_count_but_a_criterion_beats_it():
+    description = "We will enrol MSM. " * 6 + "We will also show a video made for transgender women."
+    assert tag(TrialText("male", description=description)).types == ("Biological",)
+    said = tag(TrialText("male", description=description, criteria=criteria("MSM or transgender women")))
+    assert said.types == ("Transgender Female", "Biological Male")
+
+
+def test_background_counts_once_the_trial_takes_it_up():
+    background = "Transgender men often have acne. "
+    assert tag(TrialText("all", description=background + "We test a cream.")).types == ("Biological",)
+    taken_up = tag(TrialText("all", description=background + "We will treat these patients."))
+    assert taken_up.types == ("Transgender Male",)
+
+
+def test_contradictory_criteria_are_unclear_and_cite_both():
+    tags = tag(TrialText("all", criteria=criteria("Transgender women", "Transgender women")))
+    why, cited = tags.grounds["trans_women"]
+    assert (tags.groups["trans_women"], why) == ("unclear", "conflict")
+    assert [tags.evidence[number].effect for number in cited] == ["included", "excluded"]
+
+
+def test_a_criterion_that_is_only_a_sex_outweighs_the_registered_all():
+    assert tag(TrialText("ALL", criteria=criteria("Women aged 18 to 45"))).groups["cis_men"] == "excluded"
+    assert (
+        tag(TrialText("ALL", criteria=criteria("Adults", "Women over 75"))).groups["cis_women"] == "included"
+    )
+    heading = criteria("Female participants\n* Women of childbearing potential must use contraception")
+    assert tag(TrialText("ALL", criteria=heading)).groups["cis_men"] == "included"
+
+
+def test_evidence_survives_wrapped_lines_and_hyphens():
+    text = "  - Resident of İzmir for at least a year, and a male-to-female\r\n    transgender person"
+    (evidence,) = (one for one in tag(TrialText("male", criteria=text)).evidence if one.field == "criteria")
+    assert text[evidence.start : evidence.end] == evidence.text == "male-to-female\r\n    transgender"
+    assert (evidence.rule, evidence.groups) == ("trans-women", ("trans_women",))
+
+
+WORDS = st.sampled_from(
+    [
+        "men",
+        "women",
+        "trans",
+        "transgender",
+        "cis",
+        "not",
+        "or",
+        "and",
+        "male at birth",
+        "identifies as",
+        "sex with",
+        "MTF",
+        "TG",
+        "non-binary",
+        "except",
+        "any gender identity",
+        "are eligible",
+        "are excluded",
+        "Exclusion:",
+        "Inclusion:",
+        "\n",
+        "\n* ",
+        "\n  - ",
+        "(",
+        ")",
+        ".",
+        ",",
+        "İ",
+        "-",
+        "  ",
+    ]
+)
+TEXTS = st.lists(WORDS | st.text(max_size=4), max_size=25).map(" ".join)
+
+
+@given(sex=st.sampled_from(["", "all", "male", "FEMALE"]), description=TEXTS, text=TEXTS)
+def test_any_text_gives_statuses_with_exact_evidence(sex, description, text):
+    trial = TrialText(sex, description=description, criteria=text)
+    tags = read(trial)
+    assert list(tags.groups) == list(GROUPS)
+    for evidence in tags.evidence:
+        if evidence.field != "sex":
+            assert getattr(trial, evidence.field)[evidence.start : evidence.end] == evidence.text != ""
+    for group, status in tags.groups.items():
+        assert status == "not_stated" or tags.grounds[group][1]
