@@ -89,38 +89,14 @@ def test_what_is_read_in_the_labelled_criteria_is_right():
     assert score.right >= 0.85 * score.labelled
 
 
-_WORDS = [
-    "age",
-    "İ",
-    "BMI",
-    "AST/ALT",
-    "ECOG",
-    "≥",
-    "<",
-    "-",
-    "to",
-    "or",
-    "and",
-    "0",
-    "1",
-    "2,5",
-    "18",
-    "1,000",
-    "x",
-    "ULN",
-    "years",
-    "%",
-    "(",
-    ")",
-    "within",
-    "twice",
-    "no",
-    ";",
-    ".",
-]
+_WORDS = "age İ BMI AST/ALT ECOG ≥ < - to or and 0 1 2,5 18 1,000 x ULN years % ( ) within twice no ; ."
 
 
-@given(st.lists(st.sampled_from(_WORDS), max_size=12), st.sampled_from([" ", ""]), st.text(max_size=5))
+@given(
+    st.lists(st.sampled_from([*_WORDS.split(), "\n"]), max_size=12),
+    st.sampled_from([" ", ""]),
+    st.text(max_size=5),
+)
 def test_spans_lie_in_the_text(words, space, noise):
     text = noise + space.join(words)
     assert all(0 <= limit.start < limit.end <= len(text) for limit in read_limits(text))

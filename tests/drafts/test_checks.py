@@ -152,35 +152,8 @@ def test_an_ignored_finding_stays_ignored_when_the_list_is_reordered(cells):
     assert (report.findings, len(report.ignored)) == ([], 1)
 
 
-_WORDS = [
-    "age",
-    "BMI",
-    "AST",
-    "women",
-    "men",
-    "no",
-    "or",
-    "and",
-    "≥",
-    "<",
-    "18",
-    "75",
-    "1,5",
-    "years",
-    "months",
-    "%",
-    "(",
-    ")",
-    "-",
-    "\n",
-    "İ",
-    "HIV",
-    "x",
-    "ULN",
-    "between",
-    "eighteen",
-]
-_texts = st.lists(st.sampled_from(_WORDS), max_size=8).map(" ".join)
+_WORDS = "age BMI AST women men no or and ≥ < 18 75 1,5 years months % ( ) - İ HIV x ULN between eighteen"
+_texts = st.lists(st.sampled_from([*_WORDS.split(), "\n"]), max_size=8).map(" ".join)
 
 
 @given(st.lists(st.tuples(st.sampled_from(["inclusion", "exclusion"]), _texts), max_size=4), _texts)

@@ -93,7 +93,8 @@ def test_text_that_a_database_cannot_hold_is_dropped_without_a_later_conflict(si
         '{"changes": [{"key": "owner", "bases": [""], "value": "x"}]}',
         '{"changes": [{"key": "sex", "bases": [""], "value": "x"}]}',
         '{"changes": [{"key": "title", "bases": [], "value": "x"}]}',
-        '{"changes": [{"key": "criterion-a", "bases": [null], "value": {"side": "inclusion", "position": NaN}}]}',
+        '{"changes": [{"key": "criterion-a", "bases": [null], '
+        '"value": {"side": "inclusion", "position": NaN}}]}',
     ],
 )
 def test_a_malformed_save_is_refused(signed_in, draft, url, body):

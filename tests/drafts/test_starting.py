@@ -8,7 +8,13 @@ from drafts.models import Draft
 from drafts.starting import read_idea
 from search.models import Trial
 
-PASTED = "Inclusion criteria:\r\n1. Adults\r\n2. One of:\r\n   a. asthma\r\n   b. COPD\r\nExclusion criteria:\r\n1. Smoker"
+PASTED = """Inclusion criteria:
+1. Adults
+2. One of:
+   a. asthma
+   b. COPD
+Exclusion criteria:
+1. Smoker""".replace("\n", "\r\n")
 
 
 def texts(draft, side):
