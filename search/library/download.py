@@ -88,7 +88,7 @@ def download(run: Import, progress: Progress) -> None:
 
 
 def fetch_trial(nct_id: str) -> Trial:
-    """One trial, fetched while a page waits. It is not saved: which trial a user asks for may be confidential."""
+    """One trial, fetched while a page waits. It is not saved: that a user asked may be confidential."""
     nct_id = nct_id.strip().upper()
     if not NCT_NUMBER.fullmatch(nct_id):
         raise UserError("An NCT number is NCT followed by eight digits.")

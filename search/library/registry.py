@@ -44,7 +44,7 @@ class Page:
 
 class Registry:
     def __init__(self, url: str, waiting: Callable[[], None] = lambda: None, *, patient: bool = True) -> None:
-        """`waiting` is called during a back-off and may raise to end it. A page's request is not `patient`."""
+        """`waiting` is called during a back-off and may raise to end it. Only jobs are `patient`."""
         self.url, self.waiting, self.patient = url.rstrip("/"), waiting, patient
         self.reached = False
         self.next_turn = 0.0

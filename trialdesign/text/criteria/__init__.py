@@ -7,11 +7,12 @@ criterion's lead, its sub-items or its cohort. docs/methods/criteria-splitting.m
 import re
 from dataclasses import dataclass
 
-from trialdesign.text.criteria.announcements import states_exclusion
+from trialdesign.text.criteria.announcements import is_closing_note, states_exclusion
 from trialdesign.text.criteria.inline import expand_lists
 from trialdesign.text.criteria.lines import Line, read_lines
 from trialdesign.text.criteria.markup import unescape
-from trialdesign.text.criteria.outline import Item, Outline
+from trialdesign.text.criteria.nesting import Item
+from trialdesign.text.criteria.outline import Outline
 from trialdesign.text.criteria.sections import read_sections
 from trialdesign.text.sentences import split_sentences
 
@@ -20,10 +21,10 @@ __all__ = ["Criteria", "Criterion", "is_placeholder", "split_criteria"]
 DEEPEST = 4
 _NONE = re.compile(r"\W*(?:none|n[/.]?a|nil|no|not applicable)\W*$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
-    r"(?:[\w /]{1,30}:\s)?(?:not specified|see (?:disease|patient|prior|general|above|inclusion|exclusion)\b[\w /]{0,30})\W*$"
+    r"(?:[\w /]{1,30}:?\s)?(?:not specified|"
+    r"see (?:disease|patient|prior|general|above|inclusion|exclusion)\b[\w /]{0,30})\W*$"
     r"|(?:there (?:are|is) )?no (?:specific |other )?(?:eligibility|exclusion|inclusion) criteri\w+\W*$"
-    r"|(?:please )?contact (?:the )?site|for more information|the above information is not intended"
-    r"|(?:(?:please )?note: )?(?:there are )?(?:other|additional|further)\b.{0,60}\b(?:criteri|clusions?\b).{0,30}\bappl",
+    r"|(?:please )?contact (?:the )?site|for more information|the above information is not intended",
     re.IGNORECASE,
 )
 
@@ -69,8 +70,8 @@ def split_criteria(text: str) -> Criteria:
 
 
 def is_placeholder(text: str) -> bool:
-    """Whether a criterion says nothing about who may take part: "Not specified", "Other criteria may apply"."""
-    return len(text) < 250 and bool(_PLACEHOLDER.match(text))
+    """Whether a criterion says nothing about who may take part, as "Not specified" does."""
+    return len(text) < 250 and bool(_PLACEHOLDER.match(text) or is_closing_note(text))
 
 
 def _sub_items(parts: list[Line]) -> tuple[str, ...]:

@@ -4,10 +4,12 @@ import re
 from functools import lru_cache
 
 from trialdesign.text.criteria.headings import BOTH_SIDES
+from trialdesign.text.criteria.lines import COLONS
 from trialdesign.text.criteria.words import any_of
 
 # "Ineligible for surgery" is a finding about the patient, and not about the study.
-_NOT_FOR_TREATMENT = r"(?!\sfor\s(?!(?:\w+\s){0,3}(?:stud(?:y|ies)|trial|protocol|enrol|particip|inclus|entry|randomi|admiss|substud)))"
+_STUDY = r"(?:stud(?:y|ies)|trial|protocol|enrol|particip|inclus|entry|randomi|admiss|substud)"
+_NOT_FOR_TREATMENT = rf"(?!\sfor\s(?!(?:\w+\s){{0,3}}{_STUDY}))"
 _BARRED = (
     rf"(?:ineligible|not\s(?:be\s)?(?:considered\s)?eligible){_NOT_FOR_TREATMENT}"
     r"|(?:(?:are|were)\snot|not\sbe|cannot\sbe)\s(?:included|enrol+ed|admitted|entered|recruited)"
@@ -69,6 +71,11 @@ _STATES_EXCLUSION = re.compile(
     r"(?:\W*$|\s(?:if|because|due|from|to\sparticipate|(?:for|in)\s(?:th(?:e|is)\s(?:study|trial)|particip|enrol)))",
     re.IGNORECASE,
 )
+_CLOSING_NOTE = re.compile(
+    r"\W*(?:(?:please )?note\W+)?(?:there are )?(?:other|additional|further)\b"
+    r".{0,60}\b(?:criteri|(?:in|ex)clusions?\b).{0,30}\bappl",
+    re.IGNORECASE,
+)
 _REQUIRES = re.compile(r"\bmust\b|^(?:Histologically|Cytologically|Diagnosis)")
 _NCI_TOPIC = re.compile(any_of("nci_topics"), re.IGNORECASE)
 NCI_SECTION = re.compile(rf"(?:{any_of('nci_sections')})[\s:-]*$", re.IGNORECASE)
@@ -98,7 +105,9 @@ def announces(text: str, *, excludes: bool, first: bool) -> bool:
     if not _points_at_list(text) or _sets_logic(text, excludes=excludes):
         return False
     own_words = _own_words(text)
-    if first and (own_words <= 1 or (own_words <= 8 and "criteri" in text.lower())):
+    if first and (
+        own_words <= bool(_POINTS_DOWN.search(text)) or (own_words <= 8 and "criteri" in text.lower())
+    ):
         return True
     return own_words <= (6 if first else 3) and bool(_ABOUT_ENTRY.search(text))
 
@@ -132,16 +141,19 @@ def is_label(text: str, *, bulleted: bool) -> bool:
     )
 
 
-def heads_whole_list(text: str, *, excludes: bool) -> bool:
-    """For a line with many items below: whether it is a cohort's name or a long-winded announcement."""
-    if names_cohort(text):
-        return True
+def introduces_criteria(text: str, *, excludes: bool) -> bool:
+    """For a line with all of its side's items below it: whether it only says that they are the criteria."""
     about_entry = _EXCLUDES.search(text) or _ADMITS.search(text) or "following criteria" in text
     return bool(about_entry) and not _sets_logic(text, excludes=excludes) and _own_words(text) <= 8
 
 
+def is_closing_note(text: str) -> bool:
+    """As in "Other protocol-defined criteria may apply"."""
+    return " appl" in text and bool(_CLOSING_NOTE.match(text))
+
+
 def leads_in(text: str) -> bool:
-    return text.endswith((":", "：")) or bool(_POINTS_DOWN.search(text) or _TRAILS_OFF.search(text[-30:]))
+    return text[-1] in COLONS or bool(_POINTS_DOWN.search(text) or _TRAILS_OFF.search(text[-30:]))
 
 
 def _sets_logic(text: str, *, excludes: bool) -> bool:
@@ -165,7 +177,7 @@ def states_exclusion(sentence: str) -> bool:
 
 def _points_at_list(text: str) -> bool:
     return len(text) <= LONGEST and (
-        text.endswith((":", "：")) or bool(_POINTS_DOWN.search(text) and ":" not in text)
+        text[-1] in COLONS or bool(_POINTS_DOWN.search(text) and ":" not in text)
     )
 
 

@@ -32,7 +32,7 @@ _QUALIFIER = re.compile(
     r"|(?i:for|of|in|at|to|on|related|specific|common|applicable|prior|before|during|after|only|regarding|based)"
     r"\b[^:]{0,120}?"
     r"|[A-Za-z][\w -]{0,30}?(?=\s?:)|[A-Za-z][\w ]{0,20}\s(?:\d|[A-D]|I+)(?=$))"
-    r"\s?(?:(?P<colon>[:：])\s?|\.?$|(?<=\s)(?=[-•]\s?[A-Za-z][^:]*$))"
+    r"\s?(?:(?P<colon>[:：])\s?|\.?$|(?<=\s)(?=[-•]\s?[A-Za-z])(?![^:]{0,80}:))"
 )
 _PREDICATE = re.compile(
     r"\b(?:appl(?:y|ies|ied)|may|could|met|not|are|is|were|was|will|have|has)\b(?![^(]*\))"

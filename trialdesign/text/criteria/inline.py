@@ -8,7 +8,9 @@ from trialdesign.text.criteria.words import any_of
 from trialdesign.text.sentences import split_sentences
 
 _BULLET = re.compile(rf"[{BULLETS}②-⑳](?:(?<=[\s:;.].)|(?<=•))(?=\s?[A-Za-z\d(<>≤≥])")
-_DASH = re.compile(r"(?:(?<=[\s;:])|(?<=[a-z]\.))[-*](?=\s?[A-Z])|(?<=[\w)])-(?= [A-Z][a-z])")
+_DASH = re.compile(
+    r"(?:(?<=[\s;:])|(?<=[a-z]\.))(?:-(?=\s?[A-Z])|\*(?=\s[A-Za-z]))|(?<=[\w)])-(?= [A-Z][a-z])"
+)
 _NUMBER = re.compile(
     r"(?:(?<=[\s;:,；，])|(?<=[a-z)]\.))[(（]?(\d{1,2}|[a-z])(?:[)）]|\.(?!\d|[a-z]\.))(?=\s?[A-Za-z\d<>≤≥])"
 )
@@ -24,7 +26,8 @@ _NCI_BREAK = re.compile(
 )
 _MID_PHRASE = re.compile(r"\b(?:OR|AND|or|and|of|the|with|if|to|for|in|See)\s$")
 _DEPENDENT = re.compile(
-    r"\(|(?:This|These|Those|That|They|It|Such|However|But|If|In (?:th|such|case)|Otherwise|Note|NOTE|Except|For example|Or|OR)"
+    r"\(|(?:This|These|Those|That|They|It|Such|However|But|If"
+    r"|In (?:th|such|case)|Otherwise|Note|NOTE|Except|For example|Or|OR)"
 )
 NESTED = 4
 
@@ -69,7 +72,9 @@ def _cuts(line: Line, numbers: set[tuple[str, int, int]], alone: bool) -> list[i
     if line.style and not _numbered_cuts(text, "1", 1) and len(cuts := _numbered_cuts(text, "1", 2)) > 1:
         return cuts
     cuts = [dash.start() for dash in _DASH.finditer(text)]
-    return cuts if line.style == "-" or (len(cuts) > 1 and _after_colon(text, cuts[0])) else []
+    if line.style == "-" and (line.run_in or len(cuts) > 1):
+        return cuts
+    return cuts if len(cuts) > 1 and _after_colon(text, cuts[0]) else []
 
 
 def _numbered_cuts(text: str, style: str, wanted: int) -> list[int]:
@@ -107,7 +112,7 @@ def _pieces(line: Line, cuts: list[int]) -> list[Line]:
 
 
 def _nci_run_on(line: Line) -> list[Line]:
-    """ "Age: 18 and over Performance status: ECOG 0-2 Other: Not pregnant No infection"."""
+    """As in "Age: 18 and over Performance status: ECOG 0-2 Other: Not pregnant No infection"."""
     text, pieces, at, depth, counted_to = line.text, [], 0, 0, 0
     for found in _NCI_BREAK.finditer(text):
         start = found.start()

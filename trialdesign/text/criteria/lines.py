@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from trialdesign.text.criteria.markup import single_spaced
 
+COLONS = ":："
 BULLETS = "•·●○◦▪▫■□◆◇➢➤►▶✓✔‣∙⁃※☞◙\uf000-\uf8ff"
 # The registry's XML wraps at column 99, or at 91 once its margin is removed.
 WRAPPED_AT = range(84, 101)
@@ -25,7 +26,9 @@ _MARKER = re.compile(
 # A row, after any blank ones. Most rows are the registry's own bullets or numbers, each followed by a plain
 # word and by rows that hang from it; taking those in one match makes this step twice as fast.
 _WORD = r"(?:[a-hj-uwyzA-HJ-UWYZ][A-Za-z]|[A-Za-z]{2}[a-hj-uwyz ])"
-_ROW = re.compile(rf"\n((?: *\n)*)( *)(?:(?:[-*]|([1-9]\d?)\.) +({_WORD}.*(?:\n\2 +{_WORD}.*)*)|(\S.*))")
+_ROW = re.compile(
+    rf"\n((?: *\n)*)( *)(?:(?:[-*]|([1-9]\d?)\.) +({_WORD}.*(?:\n\2 +{_WORD}.*)*)|[^\S\n]*(\S.*))"
+)
 _WRAPPED_HYPHEN = re.compile(r"-(?<=\w-)\n *")
 _ROMAN = {
     numeral: value
@@ -48,6 +51,8 @@ class Line:
     """Its place in a numbered or lettered list."""
     marker: str = ""
     """Its number or letter as it was typed."""
+    run_in: bool = False
+    """It was cut from the end of a heading."""
 
 
 def read_lines(text: str) -> list[Line]:
@@ -59,7 +64,7 @@ def read_lines(text: str) -> list[Line]:
     lines: list[Line] = []
     paragraphs: list[list[str]] = []
     tight_lists = text.startswith("* ") or "\n* " in text
-    for gap, margin, number, item, row in _ROW.findall("\n" + "\n".join(map(str.rstrip, rows))):
+    for gap, margin, number, item, row in _ROW.findall("\n" + "\n".join(map(str.rstrip, rows)).rstrip()):
         indent = len(margin)
         line = (
             Line(indent, item, "1" if number else "-", int(number or 0)) if item else marked_line(indent, row)
@@ -120,7 +125,7 @@ def _style_of(marker: re.Match[str]) -> tuple[str, int]:
 
 
 def _settle_doubtful_markers(lines: list[Line]) -> None:
-    """Go by a marker's neighbours: "i." may be a numeral, and "H. pylori" and "5-Fluorouracil" are no items."""
+    """Go by the neighbours: "i." may be a numeral, and "H. pylori" and "5-Fluorouracil" are no items."""
     seen = {(line.style, line.number) for line in lines if line.number}
     for line in lines:
         if line.number < 2 or not line.marker or (line.style, line.number - 1) in seen:

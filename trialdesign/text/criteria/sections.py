@@ -11,7 +11,7 @@ from trialdesign.text.criteria.announcements import (
     opens_inclusions,
 )
 from trialdesign.text.criteria.headings import Heading, find_headings
-from trialdesign.text.criteria.lines import Line, has_words, marked_line
+from trialdesign.text.criteria.lines import COLONS, Line, has_words, marked_line
 
 _MAY_OPEN = re.compile(
     r"exclu|eligib|not\b|disqualif|none of|includ|inclus|enrol|particip|qualify|take part|contra"
@@ -52,25 +52,16 @@ class _Reader:
             if sure := [heading for heading in found if self._is_sure(heading, lines[index])]:
                 self.exclusions_follow[start : index + 1] = [sure[0].excludes] * (index + 1 - start)
                 start = index + 1
-        self.inclusion_cohorts = {
-            h.before for found in self.headings.values() for h in found if not h.excludes
-        }
-
-        self.last_exclusions = max(
-            (
-                (index, h.end)
-                for index, found in self.headings.items()
-                for h in found
-                if h.excludes and h.named
-            ),
-            default=(-1, 0),
-        )
+        every = [(index, heading) for index, found in self.headings.items() for heading in found]
+        self.inclusion_cohorts = {heading.before for _, heading in every if not heading.excludes}
+        places = [(index, heading.end) for index, heading in every if heading.excludes and heading.named]
+        self.last_exclusions = max(places, default=(-1, 0))
 
     def read(self) -> list[Section]:
         index = 0
         while index < len(self.lines):
             line = self.lines[index]
-            if line.style and index not in self.headings and line.text[-1] not in ":：":
+            if line.style and index not in self.headings and line.text[-1] not in COLONS:
                 self.sections[-1].lines.append(line)
                 index += 1
             else:
@@ -95,7 +86,7 @@ class _Reader:
 
     def _may_turn(self, index: int) -> bool:
         line = self.lines[index]
-        stands_above = (line.text[-1] in ":：" or not line.style) and index + 1 < len(self.lines)
+        stands_above = (line.text[-1] in COLONS or not line.style) and index + 1 < len(self.lines)
         return stands_above and bool(_MAY_OPEN.search(self.lowered[index]))
 
     def _turn_at_sentence(self, index: int) -> int:
@@ -104,13 +95,8 @@ class _Reader:
         if section.excludes:
             # "Patients with HIV are eligible if:" is an exception to an exclusion, unless a new pair begins.
             paired = later or not section.headed or "inclusion criteria" in self.lowered[index]
-            if (
-                section.lines
-                and not line.style
-                and not line.indent
-                and paired
-                and opens_inclusions(line.text)
-            ):
+            stands_alone = section.lines and not line.style and not line.indent
+            if stands_alone and paired and opens_inclusions(line.text):
                 self.sections.append(Section(excludes=False))
         elif not self._is_nested(index):
             outright = opens_exclusions(line.text)
@@ -127,7 +113,7 @@ class _Reader:
         return 0
 
     def _is_aside(self, heading: Heading, index: int) -> bool:
-        """ "MRI exclusion criteria: pacemaker", as a bullet among inclusions whose real end is still to come."""
+        """As the bullet "MRI exclusion criteria: pacemaker", among inclusions that go on after it."""
         line = self.lines[index]
         has_own = heading.end < len(line.text) or self._end_of_list(index) > index + 1
         whole_line = heading.start == 0 and len(heading.before) < 40 and not self._is_nested(index)
@@ -174,6 +160,7 @@ class _Reader:
     def _add_piece(self, line: Line, start: int, end: int) -> None:
         if has_words(text := line.text[start:end].strip()):
             piece = marked_line(0, text) if start else Line(line.indent, text, line.style, line.number)
+            piece.run_in = bool(start)
             if has_words(piece.text):
                 self.sections[-1].lines.append(piece)
 
@@ -221,7 +208,7 @@ class _Reader:
         return pair_follows and (heading.colon or (heading.named and (heading.capital or not line.style)))
 
     def _is_criterion(self, heading: Heading, line: Line) -> bool:
-        """Whether the words before a heading end the list above: "Admitted to hospital Exclusion Criteria"."""
+        """Whether the words before a heading end the list: "Admitted to hospital Exclusion Criteria"."""
         section, words = self.sections[-1], heading.before
         if not words or (heading.excludes and words in self.inclusion_cohorts):
             return False
@@ -234,7 +221,7 @@ class _Reader:
         if section.headed and not section.lines and not heading.start:
             return True
         in_criterion = bool(line.style or heading.start) and (heading.capital or bool(heading.start))
-        after_sentence = line.text[: heading.start].rstrip().endswith(".") and words.count(" ") < 2
+        after_sentence = "." in line.text[max(heading.start - 2, 0) : heading.start] and words.count(" ") < 2
         return in_criterion and not after_sentence
 
     @staticmethod

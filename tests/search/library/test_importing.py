@@ -1,0 +1,136 @@
+import io
+import json
+from datetime import date
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from search.index import ensure_current
+from search.library import store
+from search.library.examples import ensure_examples
+from search.library.importing import import_files
+from search.library.models import Counts, Import
+from search.library.sharing import SharedParts
+from search.library.state import library_state
+from search.models import Trial
+from search.records.files import RecordFiles
+from search.tagging.models import GenderCorrection
+from tests.search.records.samples import as_json, nct, study, study_xml
+from trialdesign.errors import UserError
+from trialdesign.progress import silent
+
+
+def test_an_import_is_split_tagged_and_searchable(imported, indexed):
+    criteria = "Inclusion Criteria:\n* Transgender women\nExclusion Criteria:\nPart B:\n* eGFR \\< 30"
+    assert imported([study(1, criteria=criteria), study(2, condition="Gout")]) == (2, 0, 0, 0)
+    trial = Trial.objects.get(pk=nct(1))
+    assert trial.exclusion == [{"text": "eGFR < 30", "cohort": "Part B"}]
+    assert trial.gender_groups["trans_women"] == "included"
+    assert (trial.year, trial.last_updated, trial.is_example) == (2015, date(2024, 3, 1), False)
+    assert indexed("gout") == [nct(2)]
+    assert (library_state().size, library_state().date) == (2, date(2024, 3, 1))
+
+
+def test_importing_twice_changes_nothing(imported):
+    studies = [study(1, title="New"), study(1, title="Old", updated="2019-01-01"), study(2)]
+    assert imported(studies) == (2, 0, 1, 0)
+    before = library_state(), list(Trial.objects.values())
+    assert imported(studies) == (0, 0, 3, 0)
+    assert (library_state(), list(Trial.objects.values())) == before
+    assert Trial.objects.get(pk=nct(1)).title == "New"
+
+
+def test_newer_replaces_older_across_formats_and_never_the_reverse(imported, indexed):
+    assert imported(study_xml(1, old=True)) == (1, 0, 0, 0)
+    assert imported(study(1, condition="Gout")) == (0, 1, 0, 0)
+    assert imported(study_xml(1)) == (0, 0, 1, 0)
+    assert (indexed("gout"), indexed("asthma"), library_state().size) == ([nct(1)], [], 1)
+
+
+def test_a_copy_without_criteria_does_not_replace_a_full_one(imported):
+    imported(study(1))
+    version = library_state().version
+    assert imported([study(1, criteria=None, updated="2025-01-01"), study(1)]) == (0, 0, 2, 0)
+    with pytest.raises(CommandError, match="fuller copy was kept"):
+        imported(study(1, criteria=None, updated="2025-01-01"))
+    assert Trial.objects.get(pk=nct(1)).inclusion
+    assert library_state().version == version
+
+
+def test_a_users_correction_outlives_an_update(imported):
+    imported(study(1))
+    GenderCorrection.objects.create(trial_id=nct(1), group="trans_men", status="included")
+    imported(study(1, updated="2025-01-01"))
+    assert Trial.objects.get(pk=nct(1)).gender_groups["trans_men"] == "included"
+
+
+def test_a_record_that_trips_the_splitter_costs_only_itself(imported, monkeypatch):
+    split = store.split_criteria
+    monkeypatch.setattr(store, "split_criteria", lambda text: [][0] if text == "odd" else split(text))
+    assert imported([study(1), study(2, criteria="odd"), study(3)]) == (2, 0, 0, 1)
+
+
+def test_a_csv_is_explained_and_its_studies_can_be_fetched(command, registry, tmp_path):
+    (table := tmp_path / "ctg-studies.csv").write_text(f"NCT Number,Study Title\n{nct(1)},Inhaler trial\n")
+    registry.studies = [study(1)]
+    with pytest.raises(CommandError, match="no eligibility criteria"):
+        call_command("import_trials", table, "--json", stdout=(out := io.StringIO()), stderr=io.StringIO())
+    assert json.loads(out.getvalue())["listed"] == [nct(1)]
+    assert registry.requests == []
+    assert command("import_trials", table, "--fetch")["added"] == 1
+
+
+def test_the_examples_serve_until_the_first_real_trial(examples, imported, indexed):
+    version = library_state().version
+    ensure_examples()
+    assert (library_state().version, library_state().size, library_state().examples) == (version, 60, True)
+    assert all(
+        trial.inclusion and trial.exclusion and not trial.registry_url for trial in Trial.objects.all()
+    )
+    assert len(indexed("bone metastases")) >= 10
+    imported(study(1))
+    assert [trial.id for trial in Trial.objects.active()] == [nct(1)]
+    assert indexed("bone metastases") == []
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.fixture
+def thirty(small_parts, tmp_path):
+    (path := tmp_path / "thirty.json").write_bytes(as_json([study(n) for n in range(1, 31)]))
+    return lambda: RecordFiles([path])
+
+
+def test_an_import_that_dies_mid_part_resumes_with_exact_counts(thirty, indexed, monkeypatch):
+    run, write = Import.objects.create(), store.write_trials
+
+    def write_then_die(trials, library):
+        write(trials, library)
+        if trials[0].id == nct(7):
+            raise Killed
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(store, "write_trials", write_then_die)
+        import_files(run, thirty(), silent)
+    ensure_current()
+    assert len(indexed("asthma")) == Trial.objects.count() == library_state().size == run.counts().added == 6
+    import_files(run, thirty(), silent)
+    assert (run.counts(), len(indexed("asthma"))) == (Counts(added=30), 30)
+
+
+def test_an_assistant_takes_parts_and_each_is_counted_once(thirty, indexed):
+    run = Import.objects.create()
+    assistant = SharedParts(run)
+    import_files(run, thirty(), silent, lambda: assistant.assist(silent))
+    assert assistant.assisted >= 10
+    assert (run.counts(), len(indexed("asthma"))) == (Counts(added=30), 30)
+    assert not assistant.folder.exists()
+
+
+def test_parts_that_vanish_are_not_passed_over_in_silence(thirty):
+    run = Import.objects.create()
+    with pytest.raises(UserError, match="Try again"):
+        import_files(run, thirty(), silent, SharedParts(run).clear)
+    assert run.finished is None

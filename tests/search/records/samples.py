@@ -1,0 +1,120 @@
+"""Invented studies in each of the registry's formats."""
+
+import io
+import json
+import tarfile
+import zipfile
+
+CRITERIA = "Inclusion Criteria:\n\n* FEV1 \\>= 60%\n\nExclusion Criteria:\n\n* Smoker"
+
+
+def nct(number):
+    return f"NCT{number:08}"
+
+
+def study(number, *, title="Inhaler trial", updated="2024-03-01", criteria=CRITERIA, condition="Asthma"):
+    return {
+        "protocolSection": {
+            "identificationModule": {"nctId": nct(number), "briefTitle": title, "acronym": "PUFF"},
+            "statusModule": {
+                "overallStatus": "ACTIVE_NOT_RECRUITING",
+                "startDateStruct": {"date": "2015-06"},
+                "studyFirstSubmitDate": "2015-02-03",
+                "lastUpdateSubmitDate": updated,
+                "lastUpdatePostDateStruct": {"date": updated},
+            },
+            "sponsorCollaboratorsModule": {"leadSponsor": {"name": "Example Hospital"}},
+            "descriptionModule": {"briefSummary": "Two inhalers \\[blinded\\] are compared.\n\nFor a year."},
+            "conditionsModule": {"conditions": [condition], "keywords": ["wheeze"]},
+            "designModule": {
+                "studyType": "INTERVENTIONAL",
+                "phases": ["PHASE1", "PHASE2"],
+                "designInfo": {"allocation": "RANDOMIZED", "maskingInfo": {"masking": "TRIPLE"}},
+                "enrollmentInfo": {"count": 120},
+            },
+            "armsInterventionsModule": {"interventions": [{"name": "Budesonide"}]},
+            "outcomesModule": {"primaryOutcomes": [{"measure": "Attacks", "timeFrame": "1 year"}]},
+            "eligibilityModule": {"eligibilityCriteria": criteria, "sex": "ALL", "minimumAge": "6 Months"},
+            "contactsLocationsModule": {"locations": [{"country": "Peru"}, {"country": "Peru"}]},
+        },
+        "derivedSection": {"conditionBrowseModule": {"meshes": [{"term": "Lung Diseases"}]}},
+    }
+
+
+_BEFORE_2017 = """
+  <study_design>Allocation: Randomized, Masking: Double Blind (Subject, Caregiver, Investigator)</study_design>
+  <lastchanged_date>March 1, 2016</lastchanged_date>
+  <firstreceived_date>February 3, 2015</firstreceived_date>"""
+_SINCE_2017 = """
+  <study_design_info><allocation>Randomized</allocation>
+    <masking>Triple (Participant, Care Provider, Investigator)</masking></study_design_info>
+  <study_first_submitted>February 3, 2015</study_first_submitted>
+  <last_update_submitted>March 1, 2020</last_update_submitted>
+  <last_update_posted type="Actual">March 1, 2020</last_update_posted>"""
+
+
+def study_xml(number, *, old=False):
+    """The same study as `study(number)`, last updated in 2016 or 2020."""
+    return f"""<?xml version="1.0" encoding="UTF-8"?>
+<clinical_study>
+  <!-- a comment -->
+  <id_info><nct_id>{nct(number)}</nct_id></id_info>
+  <brief_title>Inhaler trial</brief_title>
+  <acronym>PUFF</acronym>
+  <sponsors><lead_sponsor><agency>Example Hospital</agency></lead_sponsor></sponsors>
+  <brief_summary>
+    <textblock>
+      Two inhalers [blinded]&#13;
+      are compared.&#13;
+&#13;
+      For a year.
+    </textblock>
+  </brief_summary>
+  <overall_status>Active, not recruiting</overall_status>
+  <start_date>June 2015</start_date>
+  <phase>Phase 1/Phase 2</phase>
+  <study_type>Interventional</study_type>{_BEFORE_2017 if old else _SINCE_2017}
+  <primary_outcome><measure>Attacks</measure><time_frame>1 year</time_frame></primary_outcome>
+  <enrollment type="Actual">120</enrollment>
+  <condition>Asthma</condition>
+  <intervention><intervention_name>Budesonide</intervention_name></intervention>
+  <eligibility>
+    <criteria>
+      <textblock>
+        Inclusion Criteria:
+
+        * FEV1 &gt;= 60%
+
+        Exclusion Criteria:
+
+        * Smoker
+      </textblock>
+    </criteria>
+    <gender>{"Both" if old else "All"}</gender>
+    <minimum_age>6 Months</minimum_age>
+    <maximum_age>N/A</maximum_age>
+  </eligibility>
+  <location_countries><country>Peru</country></location_countries>
+  <keyword>wheeze</keyword>
+  <condition_browse><mesh_term>Lung Diseases</mesh_term></condition_browse>
+</clinical_study>""".encode()
+
+
+def as_json(value, **options):
+    return json.dumps(value, **options).encode()
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def tarred(members, compression=""):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode=f"w:{compression}") as archive:
+        for name, data in members.items():
+            header = tarfile.TarInfo(name)
+            header.size = len(data)
+            archive.addfile(header, io.BytesIO(data))
+    return packed.getvalue()
