@@ -32,7 +32,7 @@ class Node:
 
     @property
     def raw(self) -> str:
-        if isinstance(self.value, str | int):
+        if isinstance(self.value, str | int | float):
             text = str(self.value)
             return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("", text)
         self._must_be_missing("text")

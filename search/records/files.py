@@ -127,4 +127,6 @@ def _read_document(name: str, stream: Stream, head: bytes) -> Iterator[Found]:
             yield from read_studies(name, json_studies(text), read_json_study)
     else:
         with io.TextIOWrapper(stream, encoding, "replace", newline="") as text:  # Only ASCII is looked for.
-            yield NumberList(name, listed_numbers(text))
+            if not (ids := listed_numbers(text)):
+                raise BadRecordError("This table lists no studies.")
+            yield NumberList(name, ids)

@@ -125,7 +125,7 @@ def read_xml_study(element: Element) -> Record:
         record,
         submitted=study.date("last_update_submitted", "lastchanged_date"),
         posted=study.date("last_update_posted"),
-        retrieved=iso_date(study["required_header"].text("download_date").rpartition(" on ")[2]),
+        retrieved=iso_date(study["required_header"].text("download_date").partition(" data on ")[2][:30]),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -17,7 +18,7 @@ NCT_NUMBER = re.compile(r"NCT[0-9]{8}", re.IGNORECASE)
 READER_VERSION = b"1"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
+_ISO_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[T ]\d\d:.*)?)?)?")
 _WRITTEN_DATE = re.compile(r"([A-Za-z]{3})[a-z]* (?:(\d\d?), )?(\d{4})")
 
 
@@ -118,17 +119,20 @@ def coded(words: str, vocabulary: Mapping[str, str]) -> str:
 
 
 def count(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) <= 9 else None
+    digits = text.removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) <= 9 else None
 
 
 @lru_cache(maxsize=50_000)
 def iso_date(text: str) -> str | None:
     """From "2020-02-03", "2020-02", "February 3, 2020" or "February 2020". A month is its first day."""
-    try:
+    with suppress(ValueError):
         if match := _ISO_DATE.fullmatch(text):
             return date(int(match[1]), int(match[2] or 1), int(match[3] or 1)).isoformat()
         if match := _WRITTEN_DATE.fullmatch(text):
             return date(int(match[3]), _MONTHS.index(match[1].lower()) + 1, int(match[2] or 1)).isoformat()
-    except ValueError:
-        pass
+    if any(map(str.isdigit, text)):  # Not "Unknown", say. Guessing could let an older record replace a newer.
+        raise BadRecordError(
+            f"The date “{text}” is not written as the registry writes them, as in 2020-02-03."
+        )
     return None

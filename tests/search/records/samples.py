@@ -42,7 +42,8 @@ def study(number, *, title="Inhaler trial", updated="2024-03-01", criteria=CRITE
 
 
 _BEFORE_2017 = """
-  <study_design>Allocation: Randomized, Masking: Double Blind (Subject, Caregiver, Investigator)</study_design>
+  <study_design>Allocation: Randomized,
+    Masking: Double Blind (Subject, Caregiver, Investigator)</study_design>
   <lastchanged_date>March 1, 2016</lastchanged_date>
   <firstreceived_date>February 3, 2015</firstreceived_date>"""
 _SINCE_2017 = """

@@ -100,6 +100,8 @@ def test_characters_that_no_database_stores_are_removed(read):
     ("data", "reason"),
     [
         pytest.param(b"", "empty", id="empty"),
+        pytest.param(b"NCT Number,Study Title\n", "lists no studies", id="only a header"),
+        pytest.param(as_json(study(1, updated="01/03/2024")), "date “01/03/2024”", id="ambiguous date"),
         pytest.param(b"%PDF-1.7 \xff\xfe", "not a ClinicalTrials.gov export", id="pdf"),
         pytest.param(b"<html><body>Sign in</body></html>", "no <clinical_study>", id="html"),
         pytest.param(study_xml(1)[:400], "damaged", id="half an xml"),
@@ -128,7 +130,11 @@ def test_one_endless_study_is_refused_before_it_fills_memory(read, monkeypatch):
     assert "one study is over" in skipped.reason
 
 
-TABLE = 'NCT Number,Study Title,Other IDs\nNCT00000001,"Two lines\nNCT00000008, and a comma",NCT00000009\nnct00000002,B,\n'
+TABLE = """NCT Number,Study Title,Other IDs
+NCT00000001,"Two lines
+NCT00000008, and a comma",NCT00000009
+nct00000002,B,
+"""
 
 
 @pytest.mark.parametrize(
