@@ -47,9 +47,8 @@ def _by_model(sentences: Sequence[Sentence], prediction: Prediction, model: Mode
     labelled: dict[str, list[tuple[float, int]]] = defaultdict(list)
     near_misses: dict[str, list[tuple[float, int]]] = defaultdict(list)
     for index, sentence in enumerate(prediction.sentences):
-        demotion = sentences[index].role == "heading"  # a heading alone makes a poor quotation
         for item, score in sentence.scores.items():
-            (labelled if item in sentence.items else near_misses)[item].append((demotion - score, index))
+            (labelled if item in sentence.items else near_misses)[item].append((-score, index))
     labelled[STRUCTURED_ABSTRACT] = [
         (0, index)
         for index, sentence in enumerate(sentences)

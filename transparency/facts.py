@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from transparency.document import Document
-from transparency.findings import Findings, Term
+from transparency.findings import Findings, Status, Term
 from transparency.quotes import Quote
 from transparency.registry.numbers import find_registrations
 
@@ -19,6 +19,7 @@ FACTS = {
     "Who is blinded": {"17a_Masking_People_masked": 3},
     "Analysis population": {"20c_Statistical_methods_Analysis_population": 2},
 }
+_PER_GROUP = re.compile(r"( \w+){0,2} (per|in each|for each) (\w+ )?(group|arm)\b")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,17 @@ def key_facts(document: Document, findings: Findings) -> list[Fact]:
             ]:
                 if not any(key in other or other in key for other in values):
                     values[key] = value
-        facts.append(Fact(label, list(values.values())))
+        facts.append(
+            Fact(label, list(values.values()) or _sentence_instead(document, findings, next(iter(wanted))))
+        )
     return facts
+
+
+def _sentence_instead(document: Document, findings: Findings, item: str) -> list[Quote]:
+    """The card must not say "not found" of an item that the checklist found."""
+    finding = findings.items[item]
+    marked = finding.sentences[:1] if finding.status == Status.FOUND else ()
+    return [Quote(document.sentences[position].text, sentence=position) for position in marked]
 
 
 def _best_terms(document: Document, terms: list[Term]) -> list[tuple[str, Quote]]:
@@ -47,8 +57,15 @@ def _best_terms(document: Document, terms: list[Term]) -> list[tuple[str, Quote]
     weights: dict[str, float] = defaultdict(float)
     quotes: dict[str, Quote] = {}
     for term in sorted(terms, key=lambda term: -term.score):
-        text = document.sentences[term.sentence].text[term.start : term.end].strip(" ,;")
+        text = _wording(document.sentences[term.sentence].text, term)
         key = re.sub(r"[\W_]+", "", text.lower())
         weights[key] += term.score
         quotes.setdefault(key, Quote(text, sentence=term.sentence))
     return sorted(quotes.items(), key=lambda pair: -weights[pair[0]])
+
+
+def _wording(sentence: str, term: Term) -> str:
+    """Without a stray bracket, and with the "per group" that keeps a number from misleading."""
+    per_group = term.item == "14a_Sample_size" and _PER_GROUP.match(sentence, term.end)
+    text = sentence[term.start : per_group.end() if per_group else term.end].strip(" ,;")
+    return text if text.count("(") == text.count(")") else text.strip("() ")

@@ -47,7 +47,7 @@ sections:
       related: [8c_Design_Centers, 10b_Center_interventionist_inclusion]
     - number: "5"
       topic: Interventions
-      asks: Enough detail to repeat them
+      asks: Each group's intervention, in enough detail to repeat it
       needs: [11a_Intervention_Description]
       related: [11b_Intervention_Modification, 11c_Intervention_Monitoring, 11d_Intervention_Concomitant]
       essential: true
@@ -63,7 +63,7 @@ sections:
       conditional: true
     - number: "7a"
       topic: Sample size
-      asks: How it was set
+      asks: How the sample size was set
       needs: [14a_Sample_size, 14b_Sample_Calculation]
       essential: true
     - number: "7b"
@@ -128,7 +128,7 @@ sections:
       needs: [35a_Recruitment_dates, 35b_Followup_dates]
     - number: "14b"
       topic: End of the trial
-      asks: Why it ended or was stopped
+      asks: Why the trial ended or was stopped
       needs: [35c_Stopping]
       conditional: true
     - number: "15"

@@ -24,7 +24,7 @@ sections:
       unchecked: the registry's web address and the date of registration
     - number: "3"
       topic: Protocol and analysis plan
-      asks: Where to get both
+      asks: Where to get the protocol and the statistical analysis plan
       needs: [3b_Protocol_access]
       unchecked: the statistical analysis plan
     - number: "4"
@@ -58,7 +58,7 @@ sections:
   Methods:
     - number: "8"
       topic: Patient and public involvement
-      asks: Their part in design, conduct and reporting
+      asks: The part that patients or the public had in design, conduct and reporting
       needs: [Public_involvement]
     - number: "9"
       topic: Trial design
@@ -87,7 +87,7 @@ sections:
       conditional: true
     - number: "13"
       topic: Intervention and comparator
-      asks: Enough detail to repeat them, and where any manuals are
+      asks: Each group's intervention, in enough detail to repeat it, and where any manuals are
       needs: [11a_Intervention_Description]
       related: [11b_Intervention_Modification]
       essential: true
@@ -105,7 +105,7 @@ sections:
       essential: true
     - number: "16a"
       topic: Sample size
-      asks: How it was set, with all assumptions
+      asks: How the sample size was set, with all assumptions
       needs: [14a_Sample_size, 14b_Sample_Calculation]
       essential: true
     - number: "16b"
@@ -182,7 +182,7 @@ sections:
       needs: [35a_Recruitment_dates, 35b_Followup_dates]
     - number: "23b"
       topic: End of the trial
-      asks: Why it ended or was stopped
+      asks: Why the trial ended or was stopped
       needs: [35c_Stopping]
       conditional: true
     - number: "24a"

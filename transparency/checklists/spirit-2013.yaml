@@ -79,12 +79,12 @@ sections:
       essential: true
     - number: "11a"
       topic: Interventions
-      asks: Enough detail to repeat them
+      asks: Each group's intervention, in enough detail to repeat it
       needs: [11a_Intervention_Description]
       essential: true
     - number: "11b"
       topic: Stopping or changing treatment
-      asks: When to stop or change it for a participant
+      asks: When to stop or change a participant's treatment
       needs: [11b_Intervention_Modification]
     - number: "11c"
       topic: Adherence
@@ -106,7 +106,7 @@ sections:
       needs: [13_Participant_timeline]
     - number: "14"
       topic: Sample size
-      asks: How it was set, with its assumptions
+      asks: How the sample size was set, with its assumptions
       needs: [14a_Sample_size, 14b_Sample_Calculation]
       essential: true
     - number: "15"
@@ -189,7 +189,7 @@ sections:
   Ethics and dissemination:
     - number: "24"
       topic: Ethics approval
-      asks: Plans to seek it
+      asks: Plans to seek approval from an ethics committee
       needs: [24_Ethics]
       essential: true
     - number: "25"

@@ -49,7 +49,7 @@ sections:
       unchecked: the registry's web address and the date of registration
     - number: "5"
       topic: Protocol and analysis plan
-      asks: Where to get both
+      asks: Where to get the protocol and the statistical analysis plan
       needs: [3b_Protocol_access or 31c_Sharing_Materials]
       unchecked: the statistical analysis plan
     - number: "6"
@@ -113,13 +113,13 @@ sections:
       conditional: true
     - number: "15a"
       topic: Intervention and comparator
-      asks: Enough detail to repeat them, and where any manuals are
+      asks: Each group's intervention, in enough detail to repeat it, and where any manuals are
       needs: [11a_Intervention_Description]
       essential: true
       unchecked: where manuals and materials can be found
     - number: "15b"
       topic: Stopping or changing treatment
-      asks: When to stop or change it for a participant
+      asks: When to stop or change a participant's treatment
       needs: [11b_Intervention_Modification]
     - number: "15c"
       topic: Adherence
@@ -146,7 +146,7 @@ sections:
       needs: [13_Participant_timeline]
     - number: "19"
       topic: Sample size
-      asks: How it was set, with all assumptions
+      asks: How the sample size was set, with all assumptions
       needs: [14a_Sample_size, 14b_Sample_Calculation]
       essential: true
     - number: "20"
@@ -239,7 +239,7 @@ sections:
   Ethics:
     - number: "30"
       topic: Ethics approval
-      asks: Plans to seek it
+      asks: Plans to seek approval from an ethics committee
       needs: [24_Ethics]
       essential: true
     - number: "31"

@@ -87,6 +87,11 @@ def test_key_facts_quote_the_manuscript_and_skip_other_trials_numbers(model, rea
     assert facts["Analysis population"] == []
 
 
+def test_a_sample_size_per_group_says_so(model, read, paper):
+    document = read(paper.replace("needed 240 participants", "needed 120 adults in each group"))
+    assert key_facts(document, assess(document).findings)[2].values[0].text == "120 adults in each group"
+
+
 def test_a_number_that_the_model_overlooks_counts_unless_it_is_another_trials(model, read, paper):
     for number, status in [("ISRCTN12345678", Status.FOUND), ("is planned", Status.MISSING)]:
         assert assess(read(paper.replace("NCT01234567", number))).row("2").status == status
