@@ -1,12 +1,11 @@
-"""Importing the registry sample, index included, against a bare parse of its files.
+"""Importing the registry sample, index included, against a bare parse of its files on one core.
 
-Both sides read the unpacked files, and both are timed in CPU seconds, so threads earn nothing.
+Both sides read the unpacked files from the page cache. The import is the whole command, start-up included,
+timed by the clock; it uses up to three cores, so its processor time is printed as well.
 """
 
 import json
 import os
-import resource
-import subprocess
 import sys
 import tarfile
 import tempfile
@@ -16,7 +15,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from benchmarks.harness import Comparison
+from benchmarks.harness import Comparison, cost_of
+
+COMMAND = (sys.executable, "-m", "trialdesign", "import_trials")
 
 
 def measure(data: Path) -> Iterator[Comparison]:
@@ -24,13 +25,18 @@ def measure(data: Path) -> Iterator[Comparison]:
         files = Path(scratch, "files")
         with tarfile.open(data / "trials" / "registry.tar.xz") as archive:
             archive.extractall(files, filter="data")
-        # An empty library of its own, set up beforehand so that migrating is not timed.
-        environment = os.environ | {"TRIALDESIGN_DATA_DIR": str(Path(scratch, "data")), "DATABASE_URL": ""}
-        _command_seconds(environment, "search_trials", "asthma")
+        environment = os.environ | {"TRIALDESIGN_DATA_DIR": str(Path(scratch, "data"))}
+        environment.pop("DATABASE_URL", None)
         before = _bare_parse_seconds(files)
-        first = _command_seconds(environment, "import_trials", str(files))
+        start = time.perf_counter()
+        cost = cost_of([*COMMAND, str(files)], environment)
+        elapsed = time.perf_counter() - start
         baseline = (before + _bare_parse_seconds(files)) / 2
-        yield Comparison("Import, index included", first, baseline, "bare lxml and json parse", 0.1)
+    print(
+        f"Import: {cost.seconds:.1f} s of processor time in all, {cost.seconds / baseline:.1f} times the "
+        f"bare parse; {cost.bytes / 2**20:.0f} MB in its largest process"
+    )
+    yield Comparison("Import, index included", elapsed, baseline, "bare lxml and json parse", 0.1)
 
 
 def _bare_parse_seconds(folder: Path) -> float:
@@ -40,14 +46,3 @@ def _bare_parse_seconds(folder: Path) -> float:
     for path in folder.rglob("*.json"):
         json.loads(path.read_bytes())
     return time.process_time() - start
-
-
-def _command_seconds(environment: dict[str, str], *arguments: str) -> float:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    start = used()
-    command = [sys.executable, "-m", "trialdesign", *arguments]
-    subprocess.run(command, env=environment, stdout=sys.stderr, check=True)
-    return used() - start

@@ -14,7 +14,7 @@ from django.db import DatabaseError
 from trialdesign.errors import UserError
 from trialdesign.progress import silent
 
-MOST_ASSISTANTS = 3  # More would only wait for the one process that reads.
+MOST_ASSISTANTS = 2  # Reading is a third of the work, so more would only wait for the process that reads.
 
 
 @contextmanager
@@ -27,7 +27,9 @@ def local_assistants(import_id: int) -> Iterator[Callable[[], None]]:
 
     def call_for_help() -> None:
         if len(started) < min(cores - 1, MOST_ASSISTANTS):
-            started.append(subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL))
+            started.append(
+                subprocess.Popen([*command, str(len(started))], env=environment, stdin=subprocess.DEVNULL)
+            )
 
     try:
         yield call_for_help
@@ -37,7 +39,7 @@ def local_assistants(import_id: int) -> Iterator[Callable[[], None]]:
             process.wait()
 
 
-def _assist(import_id: int, parent: int) -> None:
+def _assist(import_id: int, parent: int, rank: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
     from search.library.models import Import
@@ -47,7 +49,7 @@ def _assist(import_id: int, parent: int) -> None:
     with suppress(UserError, OSError, DatabaseError):
         shared = SharedParts(Import.objects.get(pk=import_id))
         while os.getppid() == parent:
-            shared.assist(silent)
+            shared.assist(silent, indexes=rank == 0)  # Indexing takes memory in each process that does it.
             time.sleep(0.05)
 
 

@@ -51,12 +51,12 @@ class SharedParts:
         if self.run.parts.count() != self.offered:
             raise UserError("Some working files were removed during the import. Try again to finish it.")
 
-    def assist(self, progress: Progress) -> None:
+    def assist(self, progress: Progress, *, indexes: bool = True) -> None:
         """Store parts until none is free."""
         while self._take_one(wait=False):
             progress("Storing trials")
             self.assisted += 1
-            if self.assisted % INDEX_EVERY == 0:
+            if indexes and self.assisted % INDEX_EVERY == 0:
                 ensure_current(progress)
 
     def clear(self) -> None:

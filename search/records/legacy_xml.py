@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from search.records.record import BadRecordError, Record, coded, count, distinct
 from trialdesign.text.ages import age_in_years
 from trialdesign.text.criteria.markup import plain_text
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _PARSER = etree.XMLParser(
     resolve_entities=False,

@@ -13,7 +13,7 @@ from trialdesign.errors import UserError
 PART_RECORDS = 500
 PART_BYTES = 8 * 2**20
 NO_CRITERIA = (
-    "This table has no eligibility criteria, as the site's CSV never does. "
+    "The site's CSV, like any list of NCT numbers, has no eligibility criteria. "
     "The studies that it lists ({count:,}) can be fetched from ClinicalTrials.gov instead."
 )
 

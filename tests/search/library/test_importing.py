@@ -1,6 +1,9 @@
 import io
 import json
+import subprocess
+import sys
 from datetime import date
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -134,3 +137,32 @@ def test_parts_that_vanish_are_not_passed_over_in_silence(thirty):
     with pytest.raises(UserError, match="Try again"):
         import_files(run, thirty(), silent, SharedParts(run).clear)
     assert run.finished is None
+
+
+def test_a_commands_assistant_is_a_process_that_stores_parts_and_ends_with_it(tmp_path):
+    script = """
+import os, time, django
+django.setup()
+from trialdesign.commands import migrate
+migrate()
+from search.library.assistants import local_assistants
+from search.library.models import Import
+from search.library.sharing import SharedParts
+from search.records.api_json import read_json_study
+from search.records.parts import Part
+from tests.search.records.samples import study
+
+os.sched_getaffinity = lambda _: {0, 1}
+run = Import.objects.create()
+SharedParts(run).offer(Part(0, [read_json_study(study(1))]), print)
+with local_assistants(run.pk) as call_for_help:
+    call_for_help()
+    while not run.parts.exists():
+        time.sleep(0.05)
+print(run.counts().added)
+"""
+    environment = {"TRIALDESIGN_DATA_DIR": str(tmp_path), "DJANGO_SETTINGS_MODULE": "trialdesign.settings"}
+    root = Path(store.__file__).parents[2]
+    # The assistant shares the output pipe, so this returns only once it has gone too.
+    output = subprocess.check_output([sys.executable, "-c", script], env=environment, cwd=root, timeout=120)
+    assert output.split() == [b"1"]

@@ -140,7 +140,7 @@ def _prose_items(text: str) -> list[str]:
             items[-1].append(sentence)
         else:
             items += [[member] for member in _members(sentence)]
-    return [" ".join(sentences) for sentences in items if has_words(sentences[0])]
+    return list(filter(has_words, map(" ".join, items)))
 
 
 def _members(sentence: str) -> list[str]:
