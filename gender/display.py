@@ -18,7 +18,7 @@ EFFECTS = {
     "unclear": "Partly excludes",
     "ignored": "Not counted",
 }
-CSV_HEADER = ("ID", "Title", "Registered sex", *GROUPS.values(), "Type (paper’s names)", "Evidence", "Rules")
+CSV_HEADER = ("ID", "Title", "Registered sex", *GROUPS.values(), "GenX type", "Evidence", "Rules")
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Row:
     status: str
     grounds: str
     quotes: list[Json]
+    repeats: bool  # the words are those that admit other groups, which their own rows show
 
 
 def explained(evidence: Json, number: int) -> Json:
@@ -60,6 +61,7 @@ def rows(tags: Json, without: Collection[str] = ()) -> list[Row]:
             status,
             GROUNDS.get(why, ""),
             [explained(tags["evidence"][number], number) for number in cited],
+            repeats=why == "limited",
         )
         for (status, why, cited), groups in alike.items()
     ]

@@ -19,7 +19,7 @@ class PasteForm(forms.Form):
         widget=forms.Textarea(
             {"rows": 12, "placeholder": "Inclusion criteria:\n…\n\nExclusion criteria:\n…"}
         ),
-        help_text="Keep the Inclusion and Exclusion headings. Text without a heading is read as inclusion criteria.",
+        help_text="Keep the headings. Text without one is read as inclusion criteria.",
     )
     sex = forms.ChoiceField(
         label="Sex, as registered",

@@ -20,7 +20,7 @@ from gender.tagger.mentions import Mention
 from gender.tagger.types import summarise
 
 GROUNDS = {
-    "named": "Named in the criteria.",
+    "named": "The criteria say so.",
     "described": "Named in the trial's description of its participants.",
     "ruled-out": "Does not fit the sex assigned at birth or the gender identity that is required.",
     "limited": "The criteria admit only other groups.",
@@ -126,6 +126,8 @@ class Decision:
             return None
         if group in union(filter(_names_a_cohort, self.admitted)):
             return None
+        if group in union(one for one in self.partly_barred if not one.rule.broad):
+            return None  # there would be no call to exclude some of a group that could not take part at all
         if group in self.registered and self.has_controls and not union(self.limiting) & CIS:
             return Ruling(INCLUDED, "controls")
         return Ruling(EXCLUDED, "limited", self.limiting)

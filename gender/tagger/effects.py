@@ -38,6 +38,8 @@ def _effect(first: Mention, before: str, verdict: dict[str, str] | None, aside: 
     """The effect, and the reason for it."""
     context, passage = load("context"), first.passage
     negated = ends_with(context["negation"], before)
+    if passage.section == PROSE and first.kind not in NAMED:
+        negated = False  # "who feel male, not female" bars nobody
     if first.kind == "open" and not negated:
         return INCLUDED, "said-eligible"
     if verdict and negated:

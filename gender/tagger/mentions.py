@@ -15,7 +15,8 @@ NAMED = ("trans", "cis", "other", "open", "treatment")  # the kinds of mention t
 # Every mention rule needs one of these, and looking for them is far quicker than trying the rules.
 _WORTH_READING = re.compile(
     r"male|m[aex]n\b|girl|boy|guy|trans|gender|sex|cis|identi|birth|masc|femin|binary|queer|enby|spirit|gay|lesb"
-    r"|[ms]s[mw]|\b(?:y?tg|mtf|ftm|m2f|f2m|a[mf]ab|gaht|gbm|[mf] ?(?:to|/|&) ?[mf]\b)|l[gb]|glbt|hijra|kathoey|travesti|waria|hermaph"
+    r"|[ms]s[mw]|\b(?:y?tg|mtf|ftm|m2f|f2m|a[mf]ab|gaht|gbm|[mf] ?(?:to|/|&) ?[mf]\b)"
+    r"|l[gb]|glbt|hijra|kathoey|travesti|waria|hermaph"
 )
 
 

@@ -16,7 +16,8 @@ _WORD = re.compile(r'[^\s\-‐‑–—_*\\"“”•·]+')
 _BULLET = re.compile(r"(?:[-*•·◦▪–]|\(?(?:\d{1,2}(?:\.\d{1,2})?\\?[.)]|[a-z][.)])(?=\s))\s*")
 _LINE = re.compile(r"^(?P<indent>[^\S\n]*+)(?P<text>\S[^\n]*)", re.MULTILINE)
 _INLINE_HEADING = re.compile(
-    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteria)?|who (?:can|may)(?: ?not|'t)? \w+(?: part)?) ?[:?]"
+    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteria)?"
+    r"|who (?:can|may)(?: ?not|'t)? \w+(?: part)?) ?[:?]"
 )
 _HEADING = re.compile(
     r"(?:[\w/]{1,20} ){0,3}?(?:(?P<out>exclusions?|non ?inclusion)|inclusions?|eligibility)"

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from gender.tagger.constraints import union
 from gender.tagger.groups import CIS, EXCLUDED, INCLUDED, NOBODY, NOT_STATED, REGISTERED, in_words
 from gender.tagger.mentions import Mention
-from gender.tagger.passages import EXCLUSION, read_passages
+from gender.tagger.passages import EXCLUSION, Passage, read_passages
 from gender.tagger.results import Finding, Tags, TrialText
 from gender.tagger.rulebook import expand, load, pattern
 from gender.tagger.sex_field import fitting_sex, how_it_misleads, with_status
@@ -18,7 +19,10 @@ _NOUN = re.compile(r" (?:patient|participant|subject|volunteer|adult|individual|
 
 def review(trial: TrialText, tags: Tags | None = None) -> list[Finding]:
     tags = tags or tag(trial)
-    return [*_sex_field(trial, tags), *_contradictions(tags), *_wording(trial, tags)][:MOST_FINDINGS]
+    passages = list(read_passages(trial))
+    mentions = verified_mentions(passages, REGISTERED.get(trial.sex.lower(), NOBODY))
+    conflicts = [*_sex_field(trial, tags)] or [*_other_sex(trial, mentions)]
+    return [*conflicts, *_contradictions(tags), *_wording(passages, mentions, tags)][:MOST_FINDINGS]
 
 
 def _sex_field(trial: TrialText, tags: Tags) -> Iterator[Finding]:
@@ -34,6 +38,15 @@ def _sex_field(trial: TrialText, tags: Tags) -> Iterator[Finding]:
         yield Finding("conflict", f"{message} Say who may take part in the gender description.", "sex")
 
 
+def _other_sex(trial: TrialText, mentions: list[Mention]) -> Iterator[Finding]:
+    """The tagger lets the sex field win over a plain "women". An author should hear that they disagree."""
+    asked = union(one for one in mentions if one.outright and one.limits and one.kind == "plain")
+    if asked - REGISTERED.get(trial.sex.lower(), CIS):
+        whom = " and ".join(sorted(group.removeprefix("cis_") for group in asked))
+        message = f"The sex field says {trial.sex.capitalize()}, but the criteria ask for {whom}."
+        yield Finding("conflict", message, "sex", rewrite=fitting_sex(dict.fromkeys(asked, INCLUDED)))
+
+
 def _contradictions(tags: Tags) -> Iterator[Finding]:
     for number, evidence in enumerate(tags.evidence):
         groups = frozenset(
@@ -44,8 +57,7 @@ def _contradictions(tags: Tags) -> Iterator[Finding]:
             yield Finding("conflict", message, evidence.field, evidence.start, evidence.end, evidence.text)
 
 
-def _wording(trial: TrialText, tags: Tags) -> Iterator[Finding]:
-    passages = list(read_passages(trial))
+def _wording(passages: list[Passage], mentions: list[Mention], tags: Tags) -> Iterator[Finding]:
     about = " ".join(passage.text for passage in passages if passage.section != EXCLUSION)
     applicable = [
         advice
@@ -53,7 +65,7 @@ def _wording(trial: TrialText, tags: Tags) -> Iterator[Finding]:
         if ("unsaid" not in advice or tags.groups[advice["unsaid"]] == NOT_STATED)
         and ("topic" not in advice or pattern(advice["topic"]).search(about))
     ]
-    for mention in verified_mentions(passages, REGISTERED.get(trial.sex.lower(), NOBODY)):
+    for mention in mentions:
         if mention.passage.field == "criteria":
             findings = (
                 _advise(advice, mention) for advice in applicable if mention.rule.id in advice["rules"]

@@ -27,7 +27,7 @@ def how_it_misleads(sex: str, statuses: Mapping[str, str]) -> str:
         return ""
     included = with_status(statuses, INCLUDED)
     if included & TRANS and not included & CIS:
-        return f"it recruits {in_words(included)}, and names no cisgender group"
+        return f"the trial recruits {in_words(included)}, and names no cisgender group"
     if barred := registered & with_status(statuses, EXCLUDED):
         return f"{in_words(barred)} cannot take part"
     if registered != CIS and (unexpected := included & (BINARY | NONBINARY) - genders_of(registered)):

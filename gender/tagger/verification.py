@@ -78,7 +78,7 @@ def _read_kinds(listed: list[Mention], before: str, after: str) -> None:
     for mention in listed:
         mention.beside_trans, mention.firm = beside_trans, named
         mention.alternative = starts_with(context["open_ended"], after)
-        if identity and mention.kind == "plain":
+        if identity and (mention.kind == "plain" or mention.words in ("man", "male")):
             mention.kind = "identity"
             mention.groups = genders_of(mention.groups)
 
@@ -121,7 +121,7 @@ def _reason_to_ignore(first: Mention, before: str, after: str) -> str:
 
 
 def _where_about_this_trial(passage: Passage) -> int:
-    """Where a description's sentence turns to the trial itself, as with "we will". Before that is background."""
+    """Where a description's sentence turns from background to the trial itself, as with "we will"."""
     if passage.field != "description":
         return 0
     own = pattern(load("context")["background"]["own"]).search(passage.text)

@@ -14,8 +14,8 @@ from search.library.state import library_state
 from search.models import Trial
 
 BEYOND_CIS = [group for group in GROUPS if group not in CIS]
-YEARS_SHOWN = 30
-CHART_WIDTH, CHART_HEIGHT = 900, 160
+YEARS_CHARTED = 14
+CHART_WIDTH, CHART_HEIGHT = 720, 160
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,14 @@ class Overview:
 
     @property
     def uncharted(self) -> int:
-        return self.recruiting - sum(year.recruiting for year in self.years)
+        return self.recruiting - sum(year.recruiting for year in self.years[-YEARS_CHARTED:])
 
     def bars(self) -> list[dict[str, Any]]:
         """Each year's place and stacked heights in the chart, measured down from its top."""
-        scale = CHART_HEIGHT / max(year.recruiting for year in self.years)
-        step = min(60, CHART_WIDTH // len(self.years))
-        left = (CHART_WIDTH - step * len(self.years)) // 2
+        years = self.years[-YEARS_CHARTED:]
+        scale = CHART_HEIGHT / max(year.recruiting for year in years)
+        step = min(60, CHART_WIDTH // len(years))
+        left = (CHART_WIDTH - step * len(years)) // 2
         return [
             {
                 "year": year,
@@ -58,7 +59,7 @@ class Overview:
                 "top": CHART_HEIGHT - round(year.named * scale) - round(year.open * scale),
                 "open_height": round(year.open * scale),
             }
-            for at, year in enumerate(self.years)
+            for at, year in enumerate(years)
         ]
 
 
@@ -75,7 +76,7 @@ def _overview(version: str) -> Overview:
     recruiting = [trial for trial in notable if with_status(trial["gender_groups"], INCLUDED) & TRANS]
     kinds = Counter((trial["year"], _only_open(trial["gender"])) for trial in recruiting)
     dated = sorted(year for year, _ in kinds if year)
-    span = range(dated[0], dated[-1] + 1)[-YEARS_SHOWN:] if dated else []
+    span = range(dated[0], dated[-1] + 1) if dated else []
     statuses = Counter(pair for trial in notable for pair in trial["gender_groups"].items())
     misleading = [
         {key: trial[key] for key in ("id", "title", "year", "sex")} | {"fault": fault}

@@ -116,7 +116,8 @@ def test_macro_f1_is_the_harmonic_mean_of_macro_precision_and_recall():
     assert (figures["accuracy"], figures["macro_f1"]) == (0.667, 0.706)  # precision 2/3, recall 3/4
 
 
-def test_evaluate_gender_prints_the_baselines(tmp_path, capsys):
+def test_evaluate_gender_prints_the_baselines(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("gender.evaluation.FOLDS", 2)
     cases = labelled(*[("Trans men", "Transgender Male"), ("Adults", "Biological")] * 10)
     (path := tmp_path / "cases.json").write_text(json.dumps([case.record for case in cases]))
     call_command("evaluate_gender", path)

@@ -47,12 +47,14 @@ def test_deliberate_or_unrelated_wording_is_left_alone(title, criterion):
     [
         ("all", "Women aged 18 to 45", "cisgender men cannot take part", "female"),
         ("female", "Men aged 18 to 45", "cisgender women cannot take part", "male"),
-        ("female", "Transgender women", "it recruits transgender women", "male"),
+        ("female", "Transgender women", "the trial recruits transgender women", "male"),
+        ("female", "Men or women", "the criteria ask for men and women", "all"),
+        ("male", "Postmenopausal women", "the criteria ask for women", "female"),
         ("male", "MSM or transgender women", "transgender women can take part", ""),
     ],
 )
 def test_conflict_with_the_sex_field(sex, criterion, fault, fix):
-    (finding,) = review(TrialText(sex, criteria=criterion))
+    finding, *_ = review(TrialText(sex, criteria=criterion))
     assert (finding.kind, finding.field, finding.rewrite) == ("conflict", "sex", fix)
     assert fault in finding.message
 

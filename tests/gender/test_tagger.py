@@ -68,6 +68,13 @@ def test_a_passing_mention_loses_the_count_but_a_criterion_beats_it():
     assert said.types == ("Transgender Female", "Biological Male")
 
 
+def test_a_negation_in_the_description_bars_only_a_named_group():
+    audiences = "We will make videos for three audiences: gay, non-gay and trans. They feel male, not female."
+    assert "excluded" not in tag(TrialText("all", description=audiences)).groups.values()
+    barred = tag(TrialText("male", description="We will enrol men, but not transgender women."))
+    assert barred.groups["trans_women"] == "excluded"
+
+
 def test_background_counts_once_the_trial_takes_it_up():
     background = "Transgender men often have acne. "
     assert tag(TrialText("all", description=background + "We test a cream.")).types == ("Biological",)
@@ -98,40 +105,11 @@ def test_evidence_survives_wrapped_lines_and_hyphens():
     assert (evidence.rule, evidence.groups) == ("trans-women", ("trans_women",))
 
 
-WORDS = st.sampled_from(
-    [
-        "men",
-        "women",
-        "trans",
-        "transgender",
-        "cis",
-        "not",
-        "or",
-        "and",
-        "male at birth",
-        "identifies as",
-        "sex with",
-        "MTF",
-        "TG",
-        "non-binary",
-        "except",
-        "any gender identity",
-        "are eligible",
-        "are excluded",
-        "Exclusion:",
-        "Inclusion:",
-        "\n",
-        "\n* ",
-        "\n  - ",
-        "(",
-        ")",
-        ".",
-        ",",
-        "İ",
-        "-",
-        "  ",
-    ]
+PIECES = (
+    "men|women|trans|transgender|cis|not|or|and|male at birth|identifies as|sex with|MTF|TG|non-binary|"
+    "except|any gender identity|are eligible|are excluded|Exclusion:|Inclusion:|\n|\n* |\n  - |(|)|.|,|İ|-|  "
 )
+WORDS = st.sampled_from(PIECES.split("|"))
 TEXTS = st.lists(WORDS | st.text(max_size=4), max_size=25).map(" ".join)
 
 
