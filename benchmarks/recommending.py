@@ -74,7 +74,7 @@ def plain_regressions(table: Table, test: Table, side: str, model: anchored.Anch
 
     (rows, labels), (test_rows, test_labels) = written_out(table), written_out(test)
     our_guesses = model.regressions.probabilities(test.pico, test.lists[side]) > 0.5
-    # A fit takes as long as its set is large, so the timed topics span the sizes, and the time scales by size.
+    # A fit's time grows with its set, so the timed topics span the sizes, and are scaled by size.
     sizes = np.minimum((labels > 0).sum(axis=0), (labels < 0).sum(axis=0))
     chosen = [int(part[len(part) // 2]) for part in np.array_split(np.argsort(sizes), TIMED_TOPICS)]
     random, seconds, theirs, ours = np.random.default_rng(0), 0.0, [], []

@@ -88,7 +88,7 @@ def _column(method: str, cards: list[Card]) -> Column:
 
 
 def evidence_of(result: dict[str, Any], key: str) -> dict[str, Any] | None:
-    """A suggestion with its sources, and the similar trials' wordings grouped by the numbers that they state."""
+    """A suggestion with its source, and the similar trials' wordings grouped by their numbers."""
     listed = (s for side in SIDES for column in result["columns"][side].values() for s in column)
     if not (suggestion := next((s for s in listed if s["key"] == key), None)):
         return None

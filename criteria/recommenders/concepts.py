@@ -1,4 +1,4 @@
-"""Biomedical concepts, taken from the names that trials give their conditions, interventions and MeSH terms."""
+"""Biomedical concepts, from the library's own conditions, interventions and MeSH terms."""
 
 import re
 from collections.abc import Container

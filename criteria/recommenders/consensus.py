@@ -1,84 +1,97 @@
-"""Consensus: the criteria that the draft most likely needs, each in its most typical wording, with no repeats."""
+"""Consensus: the criteria that the draft most likely needs, each in its most typical wording."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
 
+from criteria.recommenders.index import fingerprints
 from criteria.recommenders.likeness import gist, is_routine, likeness, numbers
-from criteria.recommenders.pool import MAX_CRITERIA, Pool, Suggestion
+from criteria.recommenders.pool import Pool, Suggestion
 from criteria.recommenders.signals import MATCH, Candidates
 
 FIRST = 10
-"""These are picked for being right, and those after them for leaving no likely criterion without a near one."""
-SHORTLIST = 400
+"""These are picked for being right, and later ones for leaving no likely criterion without a near one."""
+SHORTLIST = 600
+REPEAT = 0.85
+
+Take = Callable[[int], bool]
+"""Offers a candidate to the list, and says whether it was accepted."""
 
 
 def suggest(pool: Pool, side: str, top: int) -> list[Suggestion]:
-    texts = pool.texts(side)[:MAX_CRITERIA]
+    texts, lists = pool.texts(side), pool.ring.table.lists[side]
     if not texts:
         return []
     candidates = Candidates.of(pool.ring, side, np.arange(len(texts)))
     likely, loosely = chances(pool, candidates)
-    # A wording's matches share one chance between them, however many trials repeat it.
-    weights = (likely + 0.1 * loosely) / np.maximum((candidates.cosines >= MATCH).sum(axis=1), 1)
-    size = max(SHORTLIST, 2 * top)
-    rows = np.union1d(np.argsort(-weights)[:size], np.argsort(-likely)[: size // 2])
-    taken: list[int] = []
+    promise = likely + 0.1 * loosely + 1e-6
+    # The criteria that match one wording share its chance between them, however many trials repeat it.
+    needed = promise / np.maximum((candidates.cosines >= MATCH).sum(axis=1), 1)
+    nearby = (pool.ring.weights[:, 3] / np.maximum(lists.sizes, 1))[lists.trial]
+
+    rows = np.argsort(-promise, kind="stable")
+    wordings = 2 * fingerprints(lists.words) + lists.negated
+    rows = rows[np.sort(np.unique(wordings[rows], return_index=True)[1])][: max(SHORTLIST, 2 * top)]
+    cosines, taken = candidates.cosines[rows], list[int]()
 
     def take(place: int) -> bool:
-        text = texts[rows[place]]
-        wanted = pool.may_offer(text) and not any(repeats(text, texts[row], len(taken)) for row in taken)
+        text, early = texts[rows[place]], len(taken) < FIRST
+        wanted = pool.may_offer(text) and not any(repeats(text, texts[rows[p]], early) for p in taken)
         if wanted:
-            taken.append(rows[place])
+            taken.append(place)
         return wanted
 
-    picks = pick(candidates.cosines[np.ix_(rows, rows)], likely[rows], weights[rows].astype(np.float32), take)
-    order = [rows[place] for place in islice(picks, max(top, FIRST))]
-    order[:FIRST] = sorted(order[:FIRST], key=lambda row: is_routine(texts[row]))
-    trial = pool.ring.table.lists[side].trial
-    return [Suggestion(texts[row], 1 / rank, int(trial[row])) for rank, row in enumerate(order[:top], 1)]
+    first = list(islice(likeliest(cosines >= MATCH, likely[rows], needed, take), FIRST))
+    covered, weights = cosines[first].max(axis=0, initial=0), needed / needed.sum() + nearby / nearby.sum()
+    rest = islice(cover(cosines, covered, weights, take), max(top - len(first), 0))
+    order = [*sorted(first, key=lambda place: is_routine(texts[rows[place]])), *rest]
+    return [
+        Suggestion(texts[row], 1 / rank, int(lists.trial[row]))
+        for rank, row in enumerate(rows[order[:top]], 1)
+    ]
 
 
 def chances(pool: Pool, candidates: Candidates) -> tuple[np.ndarray, np.ndarray]:
-    """For each candidate, the chance that the finished protocol has a matching criterion, and a loosely like one."""
+    """Each candidate's chance of a match in the finished protocol, and of a loosely like criterion."""
     models, side, table = pool.models, candidates.side, pool.ring.table
     if not models or side not in models.rankers:
         plain = candidates.plain_chances()
         return plain, plain
     uses = models.habits[side].uses(table.lists[side].words)
     scores = models.ldalr[side].parts(table, pool.ring.core, side).sum(axis=1)
-    signals = candidates.signals(models.habits[side], uses[candidates.rows], scores[candidates.rows])
-    likely, loosely, _ = models.rankers[side].chances(signals).T
+    likely, loosely, _ = models.rankers[side].chances(candidates.signals(models.habits[side], uses, scores)).T
     return likely, loosely
 
 
-def repeats(text: str, earlier: str, place: int) -> bool:
-    """Whether it adds nothing to an earlier suggestion. Further down, another cut-off or scope is worth a line."""
-    alike = likeness(gist(text), gist(earlier))
-    return alike > 0 if place < FIRST else alike > 0.9 and numbers(text) == numbers(earlier)
+def repeats(text: str, earlier: str, early: bool) -> bool:
+    """Whether it adds nothing to an earlier suggestion. Further down, another cut-off is worth a line."""
+    return likeness(gist(text), gist(earlier)) >= REPEAT and (early or numbers(text) == numbers(earlier))
 
 
-def pick(
-    cosines: np.ndarray, likely: np.ndarray, weights: np.ndarray, take: Callable[[int], bool]
-) -> Iterator[int]:
-    """Greedy cover. Each pick is the candidate that adds most to those before it, and that `take` accepts."""
-    matches = (cosines >= MATCH).astype(np.float32)
-    support = matches @ weights + 1e-9
-    nearest = np.zeros(len(likely), np.float32)
-    left = np.ones(len(likely), bool)
-    for count in range(len(likely)):
-        if count == FIRST:
-            left[:] = True  # What was passed over as too like an earlier pick is judged again, more mildly.
-        if count < FIRST:
-            gains = likely * (matches @ (weights * (nearest < MATCH))) / support
-        else:
-            gains = np.maximum(cosines - nearest, 0) @ weights
-        for place in np.flatnonzero(left)[np.argsort(-gains[left], kind="stable")]:
-            left[place] = False
-            if take(place):
-                break
-        else:
-            return
-        nearest = np.maximum(nearest, cosines[place])
+def likeliest(matches: np.ndarray, likely: np.ndarray, needed: np.ndarray, take: Take) -> Iterator[int]:
+    """Pick by chance, discounted by the share of a candidate's support that earlier picks account for."""
+    links, unmet = matches.astype(np.float32), needed.astype(np.float32)
+    support, left = links @ unmet + 1e-9, np.ones(len(likely), bool)
+    while (place := _best(likely * (links @ unmet) / support, left, take)) is not None:
+        unmet[matches[place]] = 0
         yield place
+
+
+def cover(cosines: np.ndarray, covered: np.ndarray, weights: np.ndarray, take: Take) -> Iterator[int]:
+    """Pick what brings the list nearest to all of the ring's criteria, weighted, given what is covered."""
+    gains, left = np.maximum(cosines - covered, 0) @ weights, np.ones(len(cosines), bool)
+    while (place := _best(gains, left, take)) is not None:
+        nearer = np.flatnonzero(cosines[place] > covered)
+        before, after = covered[nearer], cosines[place, nearer]
+        gains -= (np.clip(cosines[:, nearer], before, after) - before) @ weights[nearer]
+        covered[nearer] = after
+        yield place
+
+
+def _best(gains: np.ndarray, left: np.ndarray, take: Take) -> int | None:
+    for place in np.flatnonzero(left)[np.argsort(-gains[left], kind="stable")]:
+        left[place] = False
+        if take(place):
+            return place
+    return None

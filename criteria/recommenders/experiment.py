@@ -1,4 +1,4 @@
-"""The LDALR paper's experiment: train on 90% of a library, and rebuild the criteria of trials from the rest."""
+"""The LDALR paper's experiment: train on 90% of a library, and rebuild the criteria of the rest."""
 
 import random
 from collections.abc import Iterator, Sequence

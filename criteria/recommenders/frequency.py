@@ -1,4 +1,4 @@
-"""The frequency baseline, after ASCOT: the samples' own criteria, by how many samples share their concepts."""
+"""The frequency baseline, after ASCOT: the samples' criteria, by how many samples share their concepts."""
 
 from collections import Counter
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What is known of the library as a whole: how rare words and criteria are, and which trials are near a text."""
+"""The library as a whole: how rare words and criteria are, and which trials are near a text."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Training data for the ranker, for free: hide a trial, and its own criteria say which candidates were right."""
+"""Training data for the ranker: hide a trial, and its own criteria say which candidates were right."""
 
 from collections.abc import Iterator
 
@@ -40,10 +40,10 @@ def hidden_rings(table: Table, index: Index, progress: Progress) -> Iterator[tup
 
 def lessons(
     table: Table, index: Index, habits: dict[str, Habits], ldalr: dict[str, Anchored], progress: Progress
-) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """For each side, the candidates' signals, and their best cosines with the hidden criteria."""
+) -> dict[str, tuple[np.ndarray, ...]]:
+    """For each side, the candidates' signals, best cosines with the hidden criteria, and worth to recall."""
     random = np.random.default_rng(0)
-    found: dict[str, list[tuple[np.ndarray, np.ndarray]]] = {}
+    found: dict[str, list[tuple[np.ndarray, ...]]] = {}
     for row, around in hidden_rings(table, index, progress):
         for side in SIDES:
             lists, truth = around.table.lists[side], table.lists[side].take(np.array([row]))
@@ -58,8 +58,6 @@ def lessons(
             signals = Candidates.of(around, side, rows).signals(
                 habits[side], habits[side].uses(words) - own_uses, scores[rows]
             )
-            found.setdefault(side, []).append((signals, similarity(lists, rows, truth).max(axis=1)))
-    return {
-        side: (np.vstack([signals for signals, _ in pairs]), np.concatenate([best for _, best in pairs]))
-        for side, pairs in found.items()
-    }
+            worth = np.full(len(rows), 1 / len(truth.negated), np.float32)
+            found.setdefault(side, []).append((signals, similarity(lists, rows, truth).max(axis=1), worth))
+    return {side: tuple(map(np.concatenate, zip(*parts, strict=True))) for side, parts in found.items()}

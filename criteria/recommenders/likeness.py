@@ -25,7 +25,8 @@ _FRAGMENT = re.compile("|".join(WORDING["fragments"]), re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
 _IDIOM = re.compile(
     r"\b(?:not? (?:be )?(?:limited|restricted|more|less|greater|higher|lower|older|younger|exceed\w*)"
-    r"|(?:with or|with and|or) without|or not|(?:disease|progression|event|recurrence)[- ]free|gram[- ]negative)\b"
+    r"|(?:with or|with and|or) without|or not"
+    r"|(?:disease|progression|event|recurrence)[- ]free|gram[- ]negative)\b"
 )
 _NEGATION = re.compile(r"\b(?:{})\b|n't\b|\b(?:her-?2|er|pr|hr|hiv)-(?![\w])".format("|".join(NEGATIONS)))
 _TERM = re.compile(r"[^\W\d_]\w*(?:-(?:b|c|gfr)\b)?")

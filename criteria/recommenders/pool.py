@@ -65,7 +65,7 @@ class Pool:
         return {gist(text) for text in (*self.brief.have, *self.brief.dismissed)}
 
     def offers(self, side: str, scores: np.ndarray) -> Iterator[tuple[int, Suggestion]]:
-        """The side's first criteria, one for each score, best first and without repeats, each with its row."""
+        """The side's first criteria (one per score) with their rows, best first and without repeats."""
         texts, trial, seen = self.texts(side), self.ring.table.lists[side].trial, set()
         for row in np.argsort(-scores, kind="stable"):
             plain = " ".join(texts[row].lower().split()).rstrip(".;, ")
@@ -89,6 +89,10 @@ def gather(brief: Brief, library: Library, models: Models | None, *, indexed: bo
         raise UserError(
             "No trial in the library is like this one. Name its condition in other words, choose trials from "
             "a search, or add trials to the library."
+        )
+    if any(sum(len(source.criteria(side)) for source in chosen) > MAX_CRITERIA for side in SIDES):
+        raise UserError(
+            f"The chosen trials have more than {MAX_CRITERIA:,} criteria on one side. Choose fewer."
         )
     return Pool.of(brief, chosen, list(_within_limit(chosen, related)), models)
 

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -29,23 +30,34 @@ class Ranker:
         return expit(np.maximum(standard @ self.first + self.first_bias, 0) @ self.second + self.second_bias)
 
 
-def train_ranker(signals: np.ndarray, cosines: np.ndarray) -> Ranker | None:
-    """`cosines` has each candidate's best with the hidden trial's criteria. Too few matches teach nothing."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPClassifier
+def train_ranker(signals: np.ndarray, cosines: np.ndarray, worth: np.ndarray) -> Ranker | None:
+    """Learn from each candidate's best cosine with the hidden criteria. Too few matches teach nothing.
 
+    One network counts every match the same, as precision does, and one counts it at its `worth` to
+    recall. Their hidden layers are joined into one network that gives the mean of their log odds.
+    """
     if (cosines >= MATCH).sum() < MIN_MATCHES:
         return None
     centre, spread = signals.mean(axis=0), np.maximum(signals.std(axis=0), 0.01)
     standard, labels = np.clip((signals - centre) / spread, -8, 8), cosines[:, None] >= LEVELS
-    network = MLPClassifier(
-        (96,), alpha=0.02, batch_size=512, learning_rate_init=0.003, max_iter=8, random_state=0
+    networks = [_fit(standard, labels, w, seed) for seed, w in enumerate([None, worth / worth.mean()])]
+    return Ranker(
+        centre,
+        spread,
+        np.hstack([network.coefs_[0] for network in networks]),
+        np.hstack([network.intercepts_[0] for network in networks]),
+        np.vstack([network.coefs_[1] for network in networks]) / len(networks),
+        np.mean([network.intercepts_[1] for network in networks], axis=0),
     )
+
+
+def _fit(signals: np.ndarray, labels: np.ndarray, weights: np.ndarray | None, seed: int) -> Any:
+    from sklearn.exceptions import ConvergenceWarning  # Suggesting has no need of these.
+    from sklearn.neural_network import MLPClassifier
+
+    network = MLPClassifier((64,), alpha=0.1, learning_rate_init=0.003, random_state=seed, warm_start=True)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # It stops early by design.
-        network.fit(standard, labels)
-        # Large batches quieten the last steps.
-        network.set_params(warm_start=True, batch_size=min(8192, len(labels)), max_iter=4).fit(
-            standard, labels
-        )
-    (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
-    return Ranker(centre, spread, first, first_bias, second, second_bias)
+        for batch, epochs in ((1024, 6), (8192, 3)):  # Large batches quieten the last steps.
+            network.set_params(batch_size=min(batch, len(labels)), max_iter=epochs)
+            network.fit(signals, labels, sample_weight=weights)
+    return network

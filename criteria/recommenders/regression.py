@@ -1,6 +1,6 @@
 """LDALR's second step: one L2 logistic regression per topic, all fitted together.
 
-An instance is the set of words of a criterion and of its trial's PICO text. That is the trial's PICO words plus
+An instance is the set of words of a criterion and of its trial's PICO text. That is the PICO words plus
 the criterion's other words, so the large PICO part is multiplied once per trial, for every topic at once.
 """
 
@@ -51,7 +51,7 @@ class Regressions:
 
 
 def inverse_penalty(trials: int) -> float:
-    """Liblinear's C. The penalty keeps pace with the library, as a trial's criteria all repeat its PICO words."""
+    """Liblinear's C. The penalty keeps pace with the library, since criteria repeat their PICO words."""
     return min(1.0, 400 / trials)
 
 

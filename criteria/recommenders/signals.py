@@ -40,7 +40,7 @@ class Candidates:
         return np.column_stack(columns).astype(np.float32)
 
     def plain_chances(self) -> np.ndarray:
-        """In place of a trained ranker: the weighted share of nearby trials that have a matching criterion."""
+        """In place of a trained ranker: the weighted share of nearby trials with a matching criterion."""
         weights = self.ring.weights[:, [1, 3]].mean(axis=1)
         own = weights[self.ring.table.lists[self.side].trial[self.rows]]
         return (self._best_in_other_trials() >= MATCH) @ weights + own / 2

@@ -1,4 +1,4 @@
-"""Trials as numbers. Training holds the whole library in one table, and a request holds its pool in another."""
+"""Trials as numbers. Training holds the library in one table, and a request its pool in another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

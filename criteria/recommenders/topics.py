@@ -41,7 +41,7 @@ class Topics:
 
 
 def infer(counts: csr_array, weights: np.ndarray) -> np.ndarray:
-    """LDA's variational inference, as in gensim, but repeatable and for a batch of like-sized trials at once."""
+    """LDA's variational inference, as in gensim, but repeatable, and for batches of like-sized trials."""
     topics = weights.shape[1]
     tokens = np.zeros((counts.shape[0], topics), np.float32)
     by_length = np.argsort(np.diff(counts.indptr), kind="stable")

@@ -54,9 +54,9 @@ def train(corpus: Corpus, progress: Progress = silent) -> Models:
     habits = {side: Habits.of(table.lists[side]) for side in SIDES}
     ldalr = {side: train_anchored(table, side, topic_count(side, len(table)), progress) for side in SIDES}
     rankers = {}
-    for side, (signals, cosines) in lessons(table, index, habits, ldalr, progress).items():
+    for side, lesson in lessons(table, index, habits, ldalr, progress).items():
         progress(f"Training the {side} ranker")
-        if ranker := train_ranker(signals, cosines):
+        if ranker := train_ranker(*lesson):
             rankers[side] = ranker
     names = {side: name_topics(ldalr[side].topics, corpus.terms) for side in SIDES}
     return Models(index, concepts_of(corpus), habits, ldalr, names, rankers)

@@ -79,7 +79,7 @@ def agreement_of(reviews: Sequence[Review]) -> Agreement | None:
 
 
 def csv_rows(reviews: Sequence[Review]) -> Iterator[Sequence[object]]:
-    """A row for each suggestion as each reviewer saw it, and one for each criterion that they found missing."""
+    """A row for each suggestion that each reviewer saw, and for each criterion that they missed."""
     for review in reviews:
         case = review.comparison
         assert case.result

@@ -44,7 +44,7 @@ def share_interval(values: Sequence[float]) -> Estimate | None:
 
 
 def ndcg(gains: Sequence[float], on_offer: Iterable[float], depth: int) -> float | None:
-    """A list's discounted gain, as a share of the best list's from all that was on offer. None if that is 0."""
+    """A list's discounted gain, as a share of the best possible. None if nothing on offer had any."""
 
     def discounted(values: Sequence[float]) -> float:
         return sum(gain / log2(place + 1) for place, gain in enumerate(values[:depth], 1))

@@ -101,6 +101,6 @@ def download(request: Request) -> HttpResponseBase:
 
 
 def _unblinded(request: Request, finished: list[Review]) -> list[Review]:
-    """The reviews whose detail the user may see: an owner all, and others those of cases that they finished."""
+    """An owner may see every review's detail, and others those of the cases that they finished."""
     own = {review.comparison_id for review in finished if review.user_id == request.user.pk}
     return [review for review in finished if request.user.is_superuser or review.comparison_id in own]

@@ -15,8 +15,8 @@ class Command(BaseCommand):
         seconds = round(time.monotonic() - started, 1)
         kind = "invented example studies" if manifest.examples else "trials"
         text = (
-            f"Trained on {manifest.trials:,} {kind} in {seconds} s, with {manifest.topics['inclusion']} topics "
-            f"for inclusion and {manifest.topics['exclusion']} for exclusion."
+            f"Trained on {manifest.trials:,} {kind} in {seconds} s, with "
+            f"{manifest.topics['inclusion']} topics for inclusion and {manifest.topics['exclusion']} for exclusion."
         )
         if not manifest.ranked:
             text += " The library is too small to train a ranker, so consensus counts support."
