@@ -16,7 +16,6 @@ from trialdesign.text.sentences import split_sentences
 LONGEST_SENTENCE = 1500
 DEEPEST_SECTION = 8
 FOOTNOTES = "Footnotes"
-_CITATION = re.compile(r"\b(?:19|20)\d\d\b|\bet al\b|https?://|\bdoi\b")
 _ITEM = re.compile(r"(?<!\S)(?:\(?([a-z]{1,4})|(\d{1,2}))\)(?= )")
 _SERIES = (
     list("abcdefghijklmnopqrst"),
@@ -61,9 +60,17 @@ def _without_references(blocks: list[Block]) -> Iterator[Block]:
     inside = False
     for block in blocks:
         if block.role == "heading" and (
-            wording.is_usual_heading(block.text) or not _CITATION.search(block.text)
+            wording.is_usual_heading(block.text) or not wording.CITATION.search(block.text)
         ):
             inside = wording.is_named(block.text, wording.REFERENCES)
+        elif (
+            inside
+            and block.role == "text"
+            and wording.is_passage(block.text)
+            and not _is_statement(block.text)
+        ):
+            inside = False
+            yield Block("", "heading", level=1)
         if not inside or block.role in ("caption", "footnote"):
             yield block
         elif _is_statement(block.text):
@@ -71,7 +78,7 @@ def _without_references(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _is_statement(text: str) -> bool:
-    if not wording.STATEMENT.search(text[:40]) or _CITATION.search(text[:200]) or text[0].isdigit():
+    if not wording.STATEMENT.search(text[:40]) or wording.CITATION.search(text[:200]) or text[0].isdigit():
         return False
     return wording.reads_as_prose(text) or ":" in text[:40]
 

@@ -45,6 +45,7 @@ REFERENCES = _any_case(
     r"references?(?: list| cited| and notes)?|(?:literature|works) cited|bibliography|list of references"
     r"|literature references"
 )
+CITATION = re.compile(r"\b(?:19|20)\d\d\b|\bet al\b|https?://|\bdoi\b")
 # One entry of a reference list: "Lancet 2019; 393: 1-9" or "Smith, J. (2019)".
 REFERENCE = re.compile(
     r"\b(?:19|20)\d\d\b[^.;]{0,12}[;,] ?\d+ ?(?:\([\w -]{1,12}\))? ?: ?\w?\d|[A-Z]\.,? \((?:19|20)\d\d\w?\)"
@@ -120,3 +121,9 @@ def reads_as_prose(text: str) -> bool:
     """Sentences, as against names, addresses and labels, which lack the small words."""
     words = text.split()
     return len(words) >= 12 and sum(word.islower() for word in words) > len(words) * 0.55
+
+
+def is_passage(text: str) -> bool:
+    """Too long and too plain to be an entry in a reference list, so such a list has ended."""
+    words = text.split()
+    return len(words) >= 35 and sum(map(str.islower, words)) > len(words) * 0.7 and not CITATION.search(text)

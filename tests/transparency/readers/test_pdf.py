@@ -235,3 +235,17 @@ def test_any_layout_is_read_or_refused(pdf, pages):
 def test_control_codes_never_reach_the_text(pdf):
     pdf.line(LEFT, 200, "The difference was clear (p \x01 0.05) in both\x00 arms.")
     assert pdf.read().sentences[0].text.isprintable()
+
+
+def test_an_attachment_after_references_and_referees_reports_is_read(paper):
+    paper.line(LEFT, 220, "References", "bold", 12)
+    paper.line(LEFT, 235, "1. Li B. Sleep Notes 2019;4:1-9.", "roman", 8)
+    paper.line(LEFT, 280, "Open Peer Review", "bold", 14)
+    paper.line(LEFT, 300, "Competing interests: I have none.")
+    paper.new_page()
+    paper.line(LEFT, 300, "Appendix 1 Consent form", "bold", 12)
+    paper.line(LEFT, 320, "You may leave at any time.")
+    assert [s.text for s in paper.read().sentences[6:]] == [
+        "Appendix 1 Consent form",
+        "You may leave at any time.",
+    ]

@@ -119,3 +119,8 @@ def test_any_text_is_read_or_refused(source):
         assert sentence.text == sentence.text.strip() != ""
         assert "\0" not in sentence.text
         assert sentence.role != "heading" or sentence.section[-1] == sentence.text
+
+
+def test_prose_ends_a_reference_list_though_no_heading_does(shape):
+    source = f"## Methods\n\nWe did.\n\n## References\n\nLi B. Sleep. 2019;4:1.\n\n{PASSAGE}"
+    assert [section for section, _ in shape(source)] == ["Methods", "", ""]

@@ -1,23 +1,13 @@
 """What each paragraph is: text, heading, caption, footnote, or something to leave out."""
 
-import re
-
 from transparency.readers import wording
 from transparency.readers.pdf.body import Body
-from transparency.readers.pdf.headings import find_headings, heading_look, heading_text
+from transparency.readers.pdf.headings import find_headings, heading_text
 from transparency.readers.pdf.opening import find_title
 from transparency.readers.pdf.paragraphs import Paragraph, starts_item
+from transparency.readers.pdf.references import drop_references
 from transparency.readers.pdf.run_ins import find_run_ins, label_of
 from transparency.readers.pdf.small_print import sort_small_print
-
-_ADDRESSES = re.compile(r"authors?['’]? (?:details|affiliations)|affiliations", re.IGNORECASE)
-_PEER_REVIEW = re.compile(
-    r"(?:open )?peer review(?: history| reports?)?|decision letter|review history", re.IGNORECASE
-)
-_LICENCE = re.compile(r"(?:Copyright:? )?©|Open Access:? This article is")
-_NUMBERED_REFERENCE = re.compile(
-    r"\[?\d{1,3}[.\]]? +(?:[A-Z][\w’'-]+,? [A-Z]{1,3}[.,]|[A-Z]\. ).*\b(?:19|20)\d\d\b"
-)
 
 
 def sort_paragraphs(paragraphs: list[Paragraph], body: Body) -> None:
@@ -33,7 +23,7 @@ def sort_paragraphs(paragraphs: list[Paragraph], body: Body) -> None:
             if paragraph.kind == "heading" and paragraph.look.size < title.look.size - 2:
                 paragraph.kind = ""
     sort_small_print(own, body)
-    _drop_references(own, body)
+    drop_references(own, body)
     find_run_ins(own, body)
     _find_end_of_abstract(own, body)
     for paragraph, following in zip(own, [*own[1:], None], strict=True):
@@ -81,41 +71,6 @@ def _is_body(paragraph: Paragraph, body: Body) -> bool:
         return False
     is_plain = sum(body.has_look(word.look) for word in paragraph.words) > len(paragraph.words) / 5
     return is_plain or starts_item(paragraph.lines[0]) or paragraph.is_wide_prose(body)
-
-
-def _drop_references(paragraphs: list[Paragraph], body: Body) -> None:
-    """Bold words in a reference list are no headings, and some lists have no heading of their own."""
-    looks = set()
-    inside = False
-    for index, paragraph in enumerate(paragraphs):
-        text = paragraph.text
-        if inside and _PEER_REVIEW.fullmatch(text):
-            for report in paragraphs[index:]:
-                report.kind = ""
-            return
-        if paragraph.kind == "heading":
-            look = heading_look(paragraph.words)
-            if (
-                not inside
-                or wording.is_usual_heading(text)
-                or (look in looks and look.size >= body.look.size - 0.5)
-            ):
-                inside = wording.is_named(heading_text(paragraph.words), wording.REFERENCES, _ADDRESSES)
-                looks.add(look)
-            if inside and not wording.is_named(text, wording.REFERENCES):
-                paragraph.kind = ""
-        elif paragraph.kind in ("text", "aside", "footnote"):
-            label = label_of(paragraph) or text[:45].rpartition(":")[0]
-            inside = inside or wording.is_named(label, wording.REFERENCES)
-            if inside:
-                is_statement = wording.is_named(label, wording.BACK_MATTER) or (
-                    len(label) < 45
-                    and wording.STATEMENT.search(label)
-                    and not re.search(r"\d|et al|[A-Z],", label)
-                )
-                paragraph.kind = "footnote" if is_statement else ""
-            elif _NUMBERED_REFERENCE.match(text) or (_LICENCE.match(text) and paragraph.kind != "footnote"):
-                paragraph.kind = ""
 
 
 def _find_end_of_abstract(paragraphs: list[Paragraph], body: Body) -> None:
