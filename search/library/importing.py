@@ -1,5 +1,6 @@
 """Import files into the library. Commands and workers both come through here."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -21,6 +22,7 @@ def import_files(
 ) -> None:
     """Running it again on the same files goes on where it stopped."""
     shared = SharedParts(run)
+    gc.set_threshold(50_000)  # A part is that many small objects, none of them in a cycle.
     with finishing(run, progress):
         try:
             progress(READING, 0, 100)

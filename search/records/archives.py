@@ -140,7 +140,13 @@ def _zip_members(stream: Stream, allowance: Allowance) -> Iterator[Member]:
     except (NotImplementedError, ValueError) as error:
         raise zipfile.BadZipFile(error) from error
     with archive:
-        for member in archive.infolist():
+        if "[Content_Types].xml" in archive.NameToInfo:
+            raise BadRecordError("This is an Excel or Word file. If it lists NCT numbers, save it as CSV.")
+        # The registry's table of contents takes 350 MB, so let go of each entry once it is read.
+        archive.NameToInfo.clear()
+        archive.filelist.reverse()
+        while archive.filelist:
+            member = archive.filelist.pop()
             if not member.filename.endswith("/"):
                 yield member.filename, partial(_zip_member, archive, member, allowance)
 

@@ -84,6 +84,11 @@ def test_a_header_that_claims_gigabytes_is_not_believed(read):
     assert "far larger" in read(header.tobuf(tarfile.GNU_FORMAT))[0].reason
 
 
+def test_a_spreadsheet_is_not_taken_for_a_zip_of_records(read):
+    [skipped] = read(zipped({"[Content_Types].xml": b"<Types/>", "xl/workbook.xml": b"<workbook/>"}))
+    assert "save it as CSV" in skipped.reason
+
+
 def test_zip_methods_that_cannot_be_bounded_are_refused(read):
     assert "Unzip it" in read(zipped({"1.xml": study_xml(1)}, zipfile.ZIP_BZIP2))[0].reason
 
