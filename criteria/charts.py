@@ -61,7 +61,7 @@ def time_charts(trials: Sequence[Trial], brief: Brief) -> list[Chart]:
                 for limit in _times(text, side)[:1]
             ]
             found += [reading for reading in own if likeness(gist(reading[2]), gist(row.typical))]
-            charts.append(_chart(f"{side.capitalize()}: {row.typical}", "days", found))
+            charts.append(_chart(f"{side.capitalize()}: {row.typical}", "", found))
     return _ranked(charts)
 
 
@@ -97,7 +97,8 @@ def _chart(title: str, unit: str, readings: list[Reading]) -> Chart:
         if trial and (trial["id"], limit.is_upper) in counted:
             continue
         value = float(f"{limit.standard:.3g}")
-        label = f"{SYMBOLS.get(limit.operator, limit.operator)} {value:,g}"
+        amount = f"{limit.value:g} {limit.unit}" if limit.measure in TIMES else f"{value:,g}"
+        label = f"{SYMBOLS.get(limit.operator, limit.operator)} {amount}"
         bar = bars.setdefault((limit.is_upper, value, limit.operator), Bar(label))
         if trial:
             counted.add((trial["id"], limit.is_upper))

@@ -27,6 +27,8 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
     other.replaceChildren(...decision.cloneNode(true).childNodes);
     htmx.process(other);
   }
+  const draft = decision.querySelector("a");
+  if (draft) Object.assign(document.getElementById("open-draft"), { href: draft.href, hidden: false });
   decision.tabIndex = -1;
   decision.focus({ preventScroll: true });
 });

@@ -13,6 +13,7 @@ from criteria.recommenders.likeness import gist, is_fragment, is_routine, likene
         ("Pregnant or lactating women", "Pregnancy or breast-feeding"),
         ("Diagnosis of type 2 diabetes mellitus", "Patients with T2DM for at least 6 months"),
         ("Body mass index (BMI) above 30 kg/m2", "BMI ≥ 27"),
+        ("Men or women aged 18-80", "18 to 65 years"),
         ("Severe renal impairment", "History of severe kidney dysfunction"),
         ("Bilirubin no more than 1.5 x ULN", "Total bilirubin ≤ 2 × ULN"),
     ],
@@ -60,6 +61,10 @@ def test_fragments(text):
         ("Pregnant or nursing", True),
         ("Age 18 to 45 years", False),
         ("HbA1c above 7%", False),
+        ("≥ 18 years", True),
+        ("Hamilton score ≥ 18", False),
+        ("Singleton pregnancy", False),
+        ("Unstable angina, in the opinion of the investigator", False),
     ],
 )
 def test_routine_criteria(text, routine):

@@ -16,7 +16,8 @@ class Command(BaseCommand):
         kind = "invented example studies" if manifest.examples else "trials"
         text = (
             f"Trained on {manifest.trials:,} {kind} in {seconds} s, with "
-            f"{manifest.topics['inclusion']} topics for inclusion and {manifest.topics['exclusion']} for exclusion."
+            f"{manifest.topics['inclusion']} topics for inclusion "
+            f"and {manifest.topics['exclusion']} for exclusion."
         )
         if not manifest.ranked:
             text += " The library is too small to train a ranker, so consensus counts support."
