@@ -13,7 +13,7 @@ from drafts.models import Draft, TransparencyCheck
 from drafts.outline import BLANK, Entry, sections, who_may_join
 from transparency.assessment import Assessment, RowResult, assess, fill
 from transparency.document import TITLE_SECTION, Document, Role, Sentence
-from transparency.findings import Findings
+from transparency.findings import Findings, Status
 from trialdesign.errors import UserError
 from trialdesign.jobs import enqueue
 from trialdesign.progress import Progress
@@ -30,6 +30,14 @@ class Verdict:
     evidence: list[tuple[str, str]]
     entry: Entry
     changed_since: bool
+
+    @property
+    def needs_work(self) -> bool:
+        """An empty field is a gap even where the model cannot judge, unless the row may not apply."""
+        result = self.result
+        if self.entry.is_started:
+            return result.is_gap or result.status == Status.UNCERTAIN
+        return result.status not in (Status.FOUND, Status.NOT_APPLICABLE) and not result.row.conditional
 
 
 @transaction.atomic

@@ -73,7 +73,9 @@ def sections(content: Content) -> list[Section]:
 
 
 def who_may_join(content: Content) -> list[tuple[str, str]]:
-    facts = [("Age", content.age_range), ("Sex", content.shown("sex")), ("Gender", content.text("gender"))]
+    """An age that is not set is left unsaid, since the criteria may set one."""
+    age = content.age_range if content.text("min_age") or content.text("max_age") else ""
+    facts = [("Age", age), ("Sex", content.shown("sex")), ("Gender", content.text("gender"))]
     return [(label, value) for label, value in facts if value]
 
 

@@ -17,7 +17,7 @@ _NAMES = re.compile(
 )
 _FILLER = frozenset(WORDING["filler"].split())
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_CLAUSE_END = re.compile(r"[;\n]|(?<!\b[a-z])\. ")
+_CLAUSE_END = re.compile(r";|(?<!:)\n|(?<!\b[a-z])\. ")
 _JOINED = re.compile(r"[\s,/&()\[\]]*(?:(?:and|or|and/or|serum|total|levels?)\b[\s,/()\[\]]*)*")
 _CONTINUES = re.compile(r"[\s,()\[\]]*(?:(?:and|or|but|to|and/or)\b[\s,(]*)?")
 _PERSON = re.compile(

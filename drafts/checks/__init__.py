@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from drafts.checks.finding import KINDS, Finding
+from drafts.checks.finding import Finding
 from drafts.checks.inclusiveness import find_discouraged, review_gender
 from drafts.checks.numbers import find_clashes, find_missing_units
 from drafts.checks.overlap import find_overlaps
@@ -41,9 +41,7 @@ def check(content: Content, interventions: Mapping[str, Sequence[str]] | None = 
         findings += find_leftovers(criterion, own_words, interventions or {})
 
     places = {key: place for place, key in enumerate([*DESIGN, *content.names])}
-    ordered = sorted(
-        set(findings), key=lambda f: (list(KINDS).index(f.kind), places[f.key], f.message, f.other)
-    )
+    ordered = sorted(set(findings), key=lambda f: (f.rank, places[f.key], f.message, f.other))
     shown, ignored, counts = [], [], Counter[str]()
     for finding in ordered:
         if finding.ignore_key in content.cells:

@@ -15,6 +15,7 @@ KINDS = {
     "borrowed": ("From another trial", "warn"),
     "gender": ("Sex and gender", "warn"),
     "guidance": ("Discouraged", "info"),
+    "overlap": ("Overlap", ""),
     "vague": ("Vague", ""),
 }
 
@@ -44,6 +45,10 @@ class Finding:
         """The cell that is set when a user ignores this finding. Reordering the lists does not change it."""
         identity = "\n".join([self.kind, *sorted([self.key, self.other]), self.message])
         return IGNORED + hashlib.sha256(identity.encode()).hexdigest()[:16]
+
+    @property
+    def rank(self) -> int:
+        return list(KINDS).index(self.kind)
 
     @property
     def label(self) -> str:

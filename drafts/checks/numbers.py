@@ -89,6 +89,7 @@ def _binding_limits(text: str, side: str) -> list[Limit]:
     for limit in _read_limits(text) if limits else ():
         rest[limit.start : limit.end] = " " * (limit.end - limit.start)
     others = _PATTERNS["both_sexes"].sub(" ", "".join(rest))
+    others = _PATTERNS["exception"].split(others)[0]
     if QUALIFIED.search(others):
         return []
     if side == "inclusion":

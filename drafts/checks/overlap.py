@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from criteria.recommenders.likeness import Gist, gist
 from drafts.checks.finding import Finding
 from drafts.checks.words import NEGATION, QUALIFIED, WORDING, meaningful_words
 from drafts.content import Content, Criterion
@@ -27,6 +28,8 @@ class Meaning:
     # Whether the criterion as a whole is turned round by an opening "no".
     negated: bool
     words: frozenset[str]
+    # The same with synonyms folded, and without numbers.
+    gist: Gist
     # Its words in order, with and without an opening such as "confirmed", if it plainly names one thing.
     phrases: tuple[str, ...]
     # The things that it names, if any one of them is enough.
@@ -37,16 +40,16 @@ class Meaning:
 def _meaning(text: str) -> Meaning:
     opening = _NEGATED_WHOLE.match(text)
     text = text[opening.end() :] if opening else text
-    words = meaningful_words(text)
+    words, meant = meaningful_words(text), gist(text)
     if NEGATION.search(text) or QUALIFIED.search(text) or "\n" in text:
-        return Meaning(bool(opening), frozenset(words), (), ())
+        return Meaning(bool(opening), frozenset(words), meant, (), ())
     text = _ABBREVIATION.sub("", text)
     wordings = (text, _AFFIRMING.sub("", text))
     phrases = tuple(" ".join(meaningful_words(one)) for one in wordings if not _ALTERNATIVES.search(one))
     parts = [] if "(" in text else [meaningful_words(part) for part in _ALTERNATIVES.split(text)]
     # A lone word may lean on its neighbour, as "radiotherapy" does in "prior surgery or radiotherapy".
     options = tuple(" ".join(part) for part in parts if len(part) > 1 or (part and len(parts) == 1))
-    return Meaning(bool(opening), frozenset(words), phrases, options)
+    return Meaning(bool(opening), frozenset(words), meant, phrases, options)
 
 
 def find_overlaps(content: Content) -> Iterator[Finding]:
@@ -54,19 +57,22 @@ def find_overlaps(content: Content) -> Iterator[Finding]:
     seen: list[tuple[Criterion, Meaning]] = []
     for criterion in content.written():
         meaning = _meaning(criterion.text.strip())
-        for earlier, earlier_meaning in seen:
-            apart = criterion.cohort != earlier.cohort and criterion.cohort and earlier.cohort
-            if not apart and (finding := _compare(criterion, meaning, earlier, earlier_meaning)):
-                yield finding
-                break
+        compared = (
+            _compare(criterion, meaning, earlier, theirs)
+            for earlier, theirs in seen
+            if criterion.cohort == earlier.cohort or not (criterion.cohort and earlier.cohort)
+        )
+        yield from sorted(filter(None, compared), key=lambda finding: finding.rank)[:1]
         seen.append((criterion, meaning))
 
 
 def _compare(criterion: Criterion, meaning: Meaning, earlier: Criterion, theirs: Meaning) -> Finding | None:
     requires = (criterion.side == "inclusion") != meaning.negated
     if requires == ((earlier.side == "inclusion") != theirs.negated):
-        if _alike(meaning.words, theirs.words):
+        if _alike(meaning, theirs):
             return Finding("duplicate", criterion.key, "Says the same as {other}.", earlier.key)
+        if criterion.side == earlier.side and _overlap(meaning.gist, theirs.gist):
+            return Finding("overlap", criterion.key, "Covers much the same as {other}.", earlier.key)
         return None
     required, forbidden = (meaning, theirs) if requires else (theirs, meaning)
     same = meaning.words and meaning.words == theirs.words
@@ -76,6 +82,12 @@ def _compare(criterion: Criterion, meaning: Meaning, earlier: Criterion, theirs:
     return None
 
 
+def _overlap(one: Gist, other: Gist) -> bool:
+    """One says all that the other does, and more."""
+    fewer, more = sorted((one.terms, other.terms), key=len)
+    return len(fewer) >= 3 and fewer <= more and one.negated == other.negated
+
+
 def _names(phrase: str, thing: str) -> bool:
     """The phrase "asthma for 1 year" names asthma, but "pregnancy test" does not name pregnancy."""
     if not f"{phrase} ".startswith(f"{thing} "):
@@ -83,10 +95,10 @@ def _names(phrase: str, thing: str) -> bool:
     return " " in thing or bool(_ONLY_NARROWS.match(phrase, len(thing)))
 
 
-def _alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    """Nearly the same words, and not told apart by a number, a sex or a negation."""
-    if not one or min(len(one), len(other)) < NEARLY_THE_SAME * max(len(one), len(other)):
-        return False
-    if len(one & other) < NEARLY_THE_SAME * len(one | other):
-        return False
-    return not any(_TELLS_APART.search(word) or NEGATION.fullmatch(word) for word in one ^ other)
+def _alike(one: Meaning, other: Meaning) -> bool:
+    """The same terms, or the same words and a few more, and not told apart by a number, a sex or a negation."""
+    if one.gist.terms != other.gist.terms or not one.gist.terms:
+        fewer, more = sorted((one.words, other.words), key=len)
+        if not fewer or len(fewer) < NEARLY_THE_SAME * len(more) or not fewer <= more:
+            return False
+    return not any(_TELLS_APART.search(word) or NEGATION.fullmatch(word) for word in one.words ^ other.words)

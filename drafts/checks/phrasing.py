@@ -20,6 +20,8 @@ _DIAGNOSES = re.compile(
     r"unstable angina|severe acute respiratory|mild cognitive|impaired (?:glucose|fasting)", re.I
 )
 _REFERENCE = re.compile(WORDING["borrowed"]["reference"], re.IGNORECASE)
+_PRODUCT = re.compile(WORDING["borrowed"]["product"])
+_EXAMPLES = re.compile(r"\([^()]*\)|\b(?:e\.g\.|such as|including).*")
 _GENERIC = re.compile(WORDING["borrowed"]["generic"], re.IGNORECASE)
 
 
@@ -33,7 +35,7 @@ def _vagueness(text: str) -> str:
     explained = len(text.strip().splitlines()) > 1 or _EXPLAINED.search(
         _NOT_A_LIMIT.sub("", text).rstrip(": ")
     )
-    text = _DIAGNOSES.sub("", text)
+    text = _DIAGNOSES.sub("", _EXAMPLES.sub("", text))
     for pattern, advice in (_ALWAYS_VAGUE if explained else _VAGUE | _ALWAYS_VAGUE).items():
         if match := pattern.search(text):
             return f"“{match[0].strip()}” is open to interpretation. {advice}"
@@ -45,20 +47,20 @@ def find_leftovers(
 ) -> Iterator[Finding]:
     """`interventions` are the source trials', by id; `own_words` describe this trial, in lower case."""
     sources = [trial for trial in criterion.trial_ids if trial in interventions]
-    text = criterion.text.lower()
-    named = {
-        name.lower(): (name, trial)
-        for trial in reversed(sources)
-        for name in interventions[trial]
+    tested = (name.lower() for trial in sources for name in interventions[trial])
+    names = (name for whole in tested for name in _PRODUCT.findall(whole) or [whole])
+    found = [
+        match[0]
+        for name in dict.fromkeys(names)
         if len(name) > 3
-        and name.lower() in text
-        and name.lower() not in own_words
+        and name not in own_words
         and not _GENERIC.search(name)
-    }
-    for word, (name, trial) in named.items():
-        if re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text):
-            message = f"Names {name}, which {trial} tested and this draft does not. Is it meant here?"
-            yield Finding("borrowed", criterion.key, message)
+        and name in criterion.text.lower()
+        if (match := re.search(rf"(?<!\w){re.escape(name)}(?!\w)", criterion.text, re.IGNORECASE))
+    ]
+    if found:
+        message = f"Names {', '.join(found)}, which the source trial tested and this draft does not."
+        yield Finding("borrowed", criterion.key, message)
     if sources and (reference := _REFERENCE.search(criterion.text)):
         yield Finding(
             "borrowed", criterion.key, f"“{reference[0]}” points into the protocol that it came from."

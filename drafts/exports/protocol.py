@@ -2,6 +2,7 @@
 
 import re
 
+from django.utils.text import Truncator
 from docx.document import Document
 
 from drafts.content import SIDES, Content
@@ -43,7 +44,7 @@ def _add_synopsis(document: Document, content: Content) -> None:
         for key in ("conditions", "phase", *QUESTION)
         if content.text(key)
     ]
-    add_table(document, (4, 13), facts + who_may_join(content))
+    add_table(document, (4.5, 12.5), facts + who_may_join(content))
 
 
 def _add_entry(document: Document, entry: Entry) -> None:
@@ -67,7 +68,8 @@ def _add_criteria(document: Document, content: Content, side: str) -> None:
         if heading:
             write(document.add_heading(level=4), heading)
         for _, criterion in criteria:
-            add_numbered(document, numbering, criterion.lead)
+            lead = add_numbered(document, numbering, criterion.lead)
+            lead.paragraph_format.keep_with_next = bool(criterion.sub_items) or None
             for depth, item in criterion.sub_items:
                 write(document.add_paragraph(style=f"List Bullet {min(depth + 1, 3)}"), item)
 
@@ -84,5 +86,11 @@ def _add_reasons(document: Document, content: Content) -> None:
     explained = [entry for entry in content.written() if entry.rationale.strip() or entry.source.strip()]
     if explained:
         document.add_heading("Rationale and sources of the criteria", 1)
-        rows = [(content.names[entry.key], entry.rationale, entry.source) for entry in explained]
-        add_table(document, (2.8, 8.2, 6), rows, ("Criterion", "Rationale", "Source"))
+        rows = [
+            (f"{content.names[entry.key]}: {Truncator(entry.lead).words(10)}", entry.rationale, entry.source)
+            for entry in explained
+        ]
+        if any(entry.rationale.strip() for entry in explained):
+            add_table(document, (6.5, 6.5, 4), rows, ("Criterion", "Rationale", "Source"))
+        else:
+            add_table(document, (11, 6), [row[::2] for row in rows], ("Criterion", "Source"))

@@ -36,5 +36,5 @@ def screening_document(content: Content) -> Document:
 
 
 def _field_rows(content: Content) -> list[tuple[str, ...]]:
-    limits = [(label, value) for label, value in who_may_join(content) if value not in ("All", "Any age")]
+    limits = [(label, value) for label, value in who_may_join(content) if value != "All"]
     return [("", f"{label}: {value}", BOX, BOX, "") for label, value in limits]

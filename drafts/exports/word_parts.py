@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import dateformat, timezone
 from docx.document import Document
-from docx.enum.text import WD_COLOR_INDEX
+from docx.enum.text import WD_COLOR_INDEX, WD_TAB_ALIGNMENT
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
@@ -49,11 +49,15 @@ def new_numbering(document: Document) -> int:
     return int(fresh.numId)
 
 
-def add_numbered(document: Document, numbering: int, text: str) -> None:
+def add_numbered(document: Document, numbering: int, text: str) -> Paragraph:
     paragraph = write(document.add_paragraph(style="List Number"), text)
     properties = paragraph._p.get_or_add_pPr().get_or_add_numPr()
     properties.get_or_add_ilvl().val = 0
     properties.get_or_add_numId().val = numbering
+    # The template's indent is too narrow for a number of two digits.
+    paragraph.paragraph_format.left_indent, paragraph.paragraph_format.first_line_indent = Cm(0.9), Cm(-0.9)
+    paragraph.paragraph_format.tab_stops.add_tab_stop(Cm(0.635), WD_TAB_ALIGNMENT.CLEAR)
+    return paragraph
 
 
 def add_table(
@@ -69,11 +73,14 @@ def add_table(
         column.width = Cm(width)
     for number, texts in enumerate([header, *rows] if header else rows):
         row = table.add_row()
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         if header and number == 0:
             row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         is_heading = len(texts) == 1
         cells = [row.cells[0].merge(row.cells[-1])] if is_heading else row.cells
         for place, (cell, text) in enumerate(zip(cells, texts, strict=True)):
+            spacing = cell.paragraphs[0].paragraph_format
+            spacing.space_before = spacing.space_after = Pt(2)
             for run in write(cell.paragraphs[0], text).runs:
                 run.bold = is_heading or (number if header else place) == 0 or None
     return table

@@ -15,7 +15,7 @@ from trialdesign.http import Request
 def exports(request: Request, key: UUID) -> HttpResponse:
     access = open_draft(request.user, key)
     content = access.draft.content
-    contradictions = sum(finding.kind == "contradiction" for finding in check(content).findings)
+    contradictions = sum(finding.kind in ("contradiction", "unset") for finding in check(content).findings)
     return render_page(
         request, access, "exports", boxes=registry_boxes(content), contradictions=contradictions
     )

@@ -21,13 +21,13 @@ def transparency(request: Request, key: UUID) -> HttpResponse:
     context: dict[str, Any] = {"job": waiting.job if waiting else None}
     if latest := checks.filter(findings__isnull=False).first():
         assessment, found = verdicts(latest, draft.content)
-        gaps = [found.pop(result.row.number) for result in assessment.gaps]
+        gaps = sorted((v for v in found.values() if v.needs_work), key=lambda v: not v.result.row.essential)
         context |= {
             "check": latest,
             "stale": latest.cells != draft.cells,
             "counts": [(status.label, count) for status, count in assessment.counts.items() if count],
             "gaps_in_text": [verdict for verdict in gaps if verdict.entry.is_started],
             "unwritten": [verdict for verdict in gaps if not verdict.entry.is_started],
-            "others": list(found.values()),
+            "others": [verdict for verdict in found.values() if not verdict.needs_work],
         }
     return render_page(request, access, "transparency", **context)

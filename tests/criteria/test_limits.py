@@ -24,6 +24,7 @@ def read(text):
         ("LVEF no less than 40 percent", "Ejection fraction ≥ 40 %"),
         ("ANC >/= 1.5 x 109/L, platelets > 100,000/mcL", "Neutrophils ≥ 1.5 ×10⁹/L; Platelets > 100,000 /µL"),
         ("Transaminases below twice the upper limit of normal", "AST < 2 ×ULN; ALT < 2 ×ULN"),
+        ("Life expectancy:\nAt least 8 weeks", "Life expectancy ≥ 8 weeks"),
         ("Chemotherapy in the past four weeks", "Time since treatment ≤ 4 weeks"),
         ("At least 28 days since radiotherapy", "Time since treatment ≥ 28 days"),
         ("Stroke within 6 months before the first dose of study drug", "Time window ≤ 6 months"),

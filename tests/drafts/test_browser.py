@@ -134,3 +134,14 @@ def test_two_tabs_merge_or_ask(open_tab, stored):
     assert stored(second)["summary"] == "First\nSecond"
     first.keyboard.press("Control+s")
     expect(first.locator("#summary")).to_have_value("First\nSecond")
+
+
+def test_a_pasted_list_is_split_and_can_be_undone(open_tab, stored):
+    page = open_tab()
+    page.locator("[data-side=exclusion]").get_by_text("Paste a list").click()
+    page.keyboard.insert_text("1. Smoker\n2. Pregnancy")
+    page.get_by_role("button", name="Add to the draft").click()
+    expect(page.get_by_label("Exclusion 3", exact=True)).to_have_value("Pregnancy")
+    expect(page.locator("#save-state")).to_contain_text("Added 2 criteria")
+    page.get_by_role("button", name="Undo").click()
+    assert stored(page, "exclusion") == ["eGFR"]

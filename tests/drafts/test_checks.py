@@ -29,6 +29,7 @@ def found(cells):
         (["Platelets ≥ 100,000/mm3"], ["Platelet count < 75 x 10^9/L"]),
         (["Age ≥ 65 years and ≤ 60 years"], []),
         (["BMI between 40 and 25 kg/m2"], []),
+        (["HbA1c ≤ 10%", "HbA1c ≤ 9.5%, except for participants on diet alone"], []),
         (["ECOG 0-1"], ["ECOG performance status > 2"]),
     ],
 )
@@ -63,6 +64,7 @@ def test_criteria_that_only_look_alike(found, inclusion, exclusion):
     ("inclusion", "exclusion"),
     [
         ([], ["Pregnant or lactating", "Pregnancy or breast-feeding."]),
+        ([], ["Kidney failure", "Renal failure"]),
         ([], ["Known anaemia", "Patients with anemia"]),
         (["No prior chemotherapy"], ["Prior chemotherapy"]),
         (["eGFR ≥ 30 mL/min"], ["eGFR < 30 mL/min"]),
@@ -71,6 +73,11 @@ def test_criteria_that_only_look_alike(found, inclusion, exclusion):
 )
 def test_duplicates(found, inclusion, exclusion):
     assert len(found("duplicate", inclusion, exclusion)) == 1
+
+
+def test_a_criterion_that_another_contains(found):
+    assert found("overlap", [], ["Active autoimmune disease", "Active autoimmune disease needing steroids"])
+    assert not found("overlap", [], ["Active autoimmune disease", "Active liver disease"])
 
 
 def test_criteria_and_the_age_fields(found):
@@ -138,7 +145,7 @@ def test_cancer_guidance_applies_to_cancer_trials_until_a_reason_is_given(found)
 
 def test_another_trials_drug_and_cross_references_are_marked(found):
     criterion = {"text": "Allergy to zorbanib or placebo (see Appendix B)", "source": "NCT00000001"}
-    sources = {"NCT00000001": ["Zorbanib", "Placebo"]}
+    sources = {"NCT00000001": ["Zorbanib twice daily", "Placebo"]}
     assert len(found("borrowed", [], [criterion], interventions=sources)) == 2
     assert len(found("borrowed", [], [criterion], interventions=sources, intervention="zorbanib")) == 1
 

@@ -46,7 +46,7 @@ def test_the_protocol_keeps_rationales_and_highlights_blanks(signed_in, save, wo
         "[number]"
     ]
     assert [cell.text for cell in document.tables[-1].rows[1].cells] == [
-        "Exclusion 1",
+        "Exclusion 1: eGFR < 30 mL/min/1.73 m2",
         "Renal clearance",
         "NCT00000001",
     ]
