@@ -62,6 +62,8 @@ def read_cases(data: bytes) -> list[Case]:
             "This is a workbook, a PDF or an archive. Save the trials as CSV, JSON Lines or JSON."
         )
     text = decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise UserError("The file is empty.")
     records = _json_records(text) if re.match(r"\s*[\[{]", text) else _csv_records(text)
     cases = [_case(record, number) for number, record in enumerate(islice(records, MAX_TRIALS + 1), start=1)]
     if len(cases) > MAX_TRIALS:
@@ -122,7 +124,7 @@ def _header(lines: Iterator[str]) -> tuple[list[str], str]:
         if CRITERIA_NAMES.intersection(map(_plain, header)):
             return header, separator
     raise UserError(
-        "The file has no column named “criteria”, or “inclusion” and “exclusion”. "
+        "The file is not JSON, and has no column named “criteria”, or “inclusion” and “exclusion”. "
         "ClinicalTrials.gov leaves the criteria out of its CSV download: choose JSON there."
     )
 

@@ -12,16 +12,16 @@ from trialdesign.text.sentences import split_sentences
 
 PROSE, INCLUSION, EXCLUSION = "prose", "inclusion", "exclusion"
 
-_WORD = re.compile(r'[^\s\-‐‑–—_*\\"“”•·]+')
+_WORD = re.compile(r'[^\s\-‐‑–—_*#\\"“”•·]+')
 _BULLET = re.compile(r"(?:[-*•·◦▪–]|\(?(?:\d{1,2}(?:\.\d{1,2})?\\?[.)]|[a-z][.)])(?=\s))\s*")
 _LINE = re.compile(r"^(?P<indent>[^\S\n]*+)(?P<text>\S[^\n]*)", re.MULTILINE)
 _INLINE_HEADING = re.compile(
-    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteria)?"
-    r"|who (?:can|may)(?: ?not|'t)? \w+(?: part)?) ?[:?]"
+    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteri(?:a|on)(?: (?:for|of) [^:.\n]{1,80}| ?\([^()\n]{1,80}\))?)?"
+    r"|who (?:can|may)(?: ?not|'t)? \w+(?: part)?) ?[:：?]"
 )
 _HEADING = re.compile(
-    r"(?:[\w/]{1,20} ){0,3}?(?:(?P<out>exclusions?|non ?inclusion)|inclusions?|eligibility)"
-    r"(?: criteri\w+\b.{0,120}| for .{0,80}| ?:)?"
+    r"(?:[\w/.]{1,20} ){0,3}?(?:(?P<out>exclusions?|non ?inclusion)|inclusions?|eligibility)"
+    r"(?: criteri\w+\b.{0,120}| for .{0,80}| ?[:：.])?"
 )
 _HEADING_IN_WORDS = re.compile(
     r".{0,120}?\b(?:(?P<out>excluded|ineligible|exclusion|not (?:be )?(?:eligible|included|enrolled)"
@@ -34,6 +34,7 @@ _NO_HEADING = re.compile(
 _COHORT = re.compile(
     r"\b(?:for|of) (?!the (?:study|trial)|all |this |study|the following)|\(|group|cohort|control|\barm\b"
 )
+_RUNS_ON = re.compile(r"criteri\w+ (?:will )?(?:includes?|are|is|were|be) \w")
 _LEAD_IN = re.compile(
     r"(?: (?:any|one|either|at least one|one or more) of)?(?: the following| these)?(?: \w+)?? ?:$"
 )
@@ -50,7 +51,7 @@ class Passage:
     end: int
     section: str = PROSE
     block: int = 0  # counts the lists of inclusion criteria, of which a trial with cohorts has several
-    heading: bool = False
+    heading: bool = False  # of a cohort's criteria
     for_cohort: bool = False  # under a heading for only some of the participants
     leads: bool = False  # a list of sub-items follows, and completes it
     lead: str = ""  # the words that bring in the list to which it belongs
@@ -104,9 +105,11 @@ def _criteria(field: str, source: str) -> Iterator[Passage]:
         for start, end in _sentences(source, item.start, item.end):
             passage = Passage(field, source, start, end, lead=lead)
             if opened := _section_opened(passage.text, item.bulleted):
-                section, for_cohort = opened, bool(_COHORT.search(passage.text))
+                # "Exclusion criteria include ..." opens the section and is a criterion as well.
+                section, runs_on = opened, _RUNS_ON.search(passage.text)
+                for_cohort = not runs_on and bool(_COHORT.search(passage.text))
                 block += section == INCLUSION
-                passage.heading, lead = True, ""
+                passage.heading, lead = for_cohort, ""
             elif end == item.end:
                 passage.leads = passage.text.endswith(":") or (item.bulleted and following.depth > item.depth)
                 if passage.leads and not lead:

@@ -52,7 +52,7 @@ def test_separate_lists_keep_their_sides():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "no column"),
+        (b"", "is empty"),
         (b"NCT Number,Study Title,Sex\nNCT1,A,ALL", "choose JSON"),
         (b"id,criteria\n", "no trials"),
         (b"id,criteria\n1,Men, women", "more cells"),

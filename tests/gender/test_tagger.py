@@ -98,6 +98,25 @@ def test_a_criterion_that_is_only_a_sex_outweighs_the_registered_all():
     assert tag(TrialText("ALL", criteria=heading)).groups["cis_men"] == "included"
 
 
+@pytest.mark.parametrize(
+    "exclusion",
+    [
+        "## Exclusion criteria\n- Transgender people",
+        "4.2 Exclusion criteria\nTransgender people",
+        "**Exclusions**\n\n1. Transgender people",
+        "Exclusion criteria include smokers and transgender people.",
+        "Exclusion criteria for all participants: transgender people",
+        "Exclusion Criteria Transgender people",
+        "Exclusion criteria：transgender people",
+        "Patients are not eligible if they are:\n- transgender",
+        "* The following are not eligible:\n  * transgender people",
+    ],
+)
+def test_ways_to_head_the_exclusions(exclusion):
+    tags = tag(TrialText("all", criteria=f"Inclusion criteria\nAdults\n\n{exclusion}"))
+    assert (tags.groups["trans_women"], tags.groups["cis_women"]) == ("excluded", "included")
+
+
 def test_evidence_survives_wrapped_lines_and_hyphens():
     text = "  - Resident of İzmir for at least a year, and a male-to-female\r\n    transgender person"
     (evidence,) = (one for one in tag(TrialText("male", criteria=text)).evidence if one.field == "criteria")
