@@ -96,7 +96,7 @@ def _names(phrase: str, thing: str) -> bool:
 
 
 def _alike(one: Meaning, other: Meaning) -> bool:
-    """The same terms, or the same words and a few more, and not told apart by a number, a sex or a negation."""
+    """The same terms, or the same words and a few more, with no number, sex or negation between them."""
     if one.gist.terms != other.gist.terms or not one.gist.terms:
         fewer, more = sorted((one.words, other.words), key=len)
         if not fewer or len(fewer) < NEARLY_THE_SAME * len(more) or not fewer <= more:

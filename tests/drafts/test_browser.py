@@ -138,7 +138,7 @@ def test_two_tabs_merge_or_ask(open_tab, stored):
 
 def test_a_pasted_list_is_split_and_can_be_undone(open_tab, stored):
     page = open_tab()
-    page.locator("[data-side=exclusion]").get_by_text("Paste a list").click()
+    page.locator("[data-side=exclusion]").get_by_role("button", name="Paste a list").click()
     page.keyboard.insert_text("1. Smoker\n2. Pregnancy")
     page.get_by_role("button", name="Add to the draft").click()
     expect(page.get_by_label("Exclusion 3", exact=True)).to_have_value("Pregnancy")
