@@ -7,13 +7,14 @@ criterion's lead, its sub-items or its cohort. docs/methods/criteria-splitting.m
 import re
 from dataclasses import dataclass
 
-from trialdesign.text.criteria.announcements import is_closing_note, states_exclusion
+from trialdesign.text.criteria.announcements import is_closing_note
 from trialdesign.text.criteria.inline import expand_lists
 from trialdesign.text.criteria.lines import Line, read_lines
 from trialdesign.text.criteria.markup import unescape
 from trialdesign.text.criteria.nesting import Item
 from trialdesign.text.criteria.outline import Outline
 from trialdesign.text.criteria.sections import read_sections
+from trialdesign.text.criteria.verdicts import states_exclusion
 from trialdesign.text.sentences import split_sentences
 
 __all__ = ["Criteria", "Criterion", "is_placeholder", "split_criteria"]

@@ -83,9 +83,9 @@ class Nesting:
         if item.parts and not above.style and lead.text[-1] in COLONS:
             return bool(lead.style) or line.text[0].islower() or _ends_in_or(above)
         cut_short = len(above.text) > 45 and above.text[-1] not in ".;"
-        # One line in lower case carries on the sentence above. Several are a list.
+        # One line in lower case carries on the sentence above. Several below a paragraph are a list.
         starts = [one.text[0].islower() and not one.style for one in self.lines[index : index + 2]]
-        return cut_short and lead.text[0].isupper() and starts in ([True], [True, False])
+        return cut_short and lead.text[0].isupper() and starts[0] and (bool(lead.style) or sum(starts) == 1)
 
     def _list_goes_on(self, lead: Line, index: int) -> bool:
         """Whether the lead's successor, "4." after "3.", is still to come."""

@@ -3,15 +3,10 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from trialdesign.text.criteria.announcements import (
-    forbids,
-    is_label,
-    names_cohort,
-    opens_exclusions,
-    opens_inclusions,
-)
+from trialdesign.text.criteria.announcements import is_label, names_cohort, own_words, points_at_list
 from trialdesign.text.criteria.headings import Heading, find_headings
 from trialdesign.text.criteria.lines import COLONS, Line, has_words, marked_line
+from trialdesign.text.criteria.verdicts import forbids, keeps_out, lets_in
 
 _MAY_OPEN = re.compile(
     r"exclu|eligib|not\b|disqualif|none of|includ|inclus|enrol|particip|qualify|take part|contra"
@@ -87,7 +82,7 @@ class _Reader:
     def _may_turn(self, index: int) -> bool:
         line = self.lines[index]
         stands_above = (line.text[-1] in COLONS or not line.style) and index + 1 < len(self.lines)
-        return stands_above and bool(_MAY_OPEN.search(self.lowered[index]))
+        return stands_above and bool(_MAY_OPEN.search(self.lowered[index])) and points_at_list(line.text)
 
     def _turn_at_sentence(self, index: int) -> int:
         """Change sides at "Patients are not eligible if they:". The sentence stays, to head the list."""
@@ -96,12 +91,12 @@ class _Reader:
             # "Patients with HIV are eligible if:" is an exception to an exclusion, unless a new pair begins.
             paired = later or not section.headed or "inclusion criteria" in self.lowered[index]
             stands_alone = section.lines and not line.style and not line.indent
-            if stands_alone and paired and opens_inclusions(line.text):
+            if stands_alone and paired and lets_in(line.text):
                 self.sections.append(Section(excludes=False))
         elif not self._is_nested(index):
-            outright = opens_exclusions(line.text)
+            outright = keeps_out(line.text)
             # A bullet that says "None of the following:" is worded as a requirement, and stays one.
-            if not outright and (line.style or not forbids(line.text)):
+            if not outright and (line.style or not forbids(line.text) or own_words(line.text) > 2):
                 return 0
             listed, brief = self._end_of_list(index) > index + 1, later or self.nci or not outright
             if brief and not line.style and not listed and index + 1 not in self.headings:
