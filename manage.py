@@ -1,4 +1,5 @@
 #!/usr/bin/env python
 from trialdesign.__main__ import main
 
-main()
+if __name__ == "__main__":
+    main()
