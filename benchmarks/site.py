@@ -3,13 +3,14 @@
 import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import httpx
 import psutil
@@ -38,6 +39,17 @@ def environment(data_dir: Path, **variables: str) -> dict[str, str]:
     return kept | {"TRIALDESIGN_DATA_DIR": str(data_dir), **variables}
 
 
+def query(data_dir: Path, sql: str) -> list[Any]:
+    """Look into an installation's SQLite database from outside."""
+    with closing(sqlite3.connect(data_dir / "db.sqlite3", timeout=30, isolation_level=None)) as database:
+        return database.execute(sql).fetchall()
+
+
+def wait_until_idle(data_dir: Path) -> None:
+    active = "SELECT 1 FROM trialdesign_job WHERE state IN ('queued', 'running')"
+    wait_for(lambda: not query(data_dir, active), 900)
+
+
 class Person(httpx.Client):
     """Someone at a browser: keeps cookies and sends the CSRF token."""
 
@@ -52,6 +64,9 @@ class Person(httpx.Client):
         self.get(path)
         if not self.post(path, data=fields).is_redirect:
             raise RuntimeError(f"The form at {path} was refused.")
+
+    def upload(self, path: str, field: str, *files: Path) -> httpx.Response:
+        return self.post(path, files=[(field, (file.name, file.read_bytes())) for file in files])
 
 
 class Site:
