@@ -8,13 +8,19 @@ from pathlib import Path
 
 import django
 
-TOPICS = ("importing", "searching", "tagging", "recommending", "reading", "transparency")
+TOPICS = ("importing", "searching", "tagging", "recommending", "reading", "transparency", "drafting", "pages")
+LONG_TOPICS = ("workers", "faults", "crowd", "growth")  # run by name
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of real data")
-    parser.add_argument("topics", nargs="*", default=TOPICS, help=f"default: {' '.join(TOPICS)}")
+    parser.add_argument(
+        "topics",
+        nargs="*",
+        default=TOPICS,
+        help=f"default: {' '.join(TOPICS)}; also: {' '.join(LONG_TOPICS)}",
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.setdefault("TRIALDESIGN_DATA_DIR", scratch)

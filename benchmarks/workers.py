@@ -1,0 +1,41 @@
+"""Two batch workers against one, by the clock on the wall. It needs two idle cores."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Comparison
+from benchmarks.libraries import write_library
+from benchmarks.site import environment, query, running, wait_for, wait_until_idle
+
+SPAN = """
+    SELECT (julianday(MAX(finished)) - julianday(MIN(created))) * 86400, MIN(state = 'done')
+    FROM trialdesign_job WHERE kind LIKE '{}%'
+"""
+
+
+def measure(data: Path) -> Iterator[Comparison]:
+    with tempfile.TemporaryDirectory() as scratch:
+        trials = write_library(data, Path(scratch, "trials.zip"), every=2)
+        one, two = (_seconds(data, trials, Path(scratch, str(count)), count) for count in (1, 2))
+    for name in one:
+        yield Comparison(f"{name}, two workers", two[name], one[name], "one worker", 1.2)
+
+
+def _seconds(data: Path, trials: Path, folder: Path, workers: int) -> dict[str, float]:
+    def span(kind: str) -> float:
+        wait_until_idle(folder)
+        [(seconds, all_done)] = query(folder, SPAN.format(kind))
+        assert all_done
+        return seconds
+
+    with running(environment(folder), "--batch-workers", str(workers)) as site:
+        owner = site.create_owner()
+        owner.upload("/manuscripts/", "manuscripts", *(data / "manuscripts" / "pairs").glob("*.pdf"))
+        seconds = {"A batch of PDFs": span("transparency.")}
+        owner.upload("/library/upload/", "files", trials)
+        seconds["Import"] = span("search.import")
+    query(folder, "UPDATE search_trial SET gender_rules = 'older'")
+    with running(environment(folder), "--batch-workers", str(workers)):
+        wait_for(lambda: query(folder, "SELECT 1 FROM trialdesign_job WHERE kind = 'search.retag'"))
+        return seconds | {"Re-tagging": span("search.retag")}
