@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import dateformat, timezone
 from docx.document import Document
-from docx.enum.text import WD_COLOR_INDEX, WD_TAB_ALIGNMENT
+from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
-from docx.shared import Cm, Pt
+from docx.shared import Cm, Length, Pt
 from docx.table import Table
 from docx.text.paragraph import Paragraph
 
 from drafts.outline import BLANK
 from trialdesign.word import clean, new_document
+
+NUMBER_WIDTH = Cm(0.9)
 
 
 def start_document(title: str, subtitle: str) -> Document:
@@ -44,7 +46,12 @@ def new_numbering(document: Document) -> int:
     """A numbered list that starts again at 1. Word would otherwise count on from the list before."""
     numbering = document.part.numbering_part.element
     shared = document.styles["List Number"].element.pPr.numPr.numId.val
-    fresh = numbering.add_num(numbering.num_having_numId(shared).abstractNumId.val)
+    definition = numbering.num_having_numId(shared).abstractNumId.val
+    # The template's indent is too narrow for a number of two digits.
+    (layout,) = numbering.xpath(f"w:abstractNum[@w:abstractNumId={definition}]/w:lvl[@w:ilvl=0]/w:pPr")
+    layout.ind_left, layout.first_line_indent = NUMBER_WIDTH, Length(-NUMBER_WIDTH)
+    layout.tabs.tab_lst[0].pos = NUMBER_WIDTH
+    fresh = numbering.add_num(definition)
     fresh.add_lvlOverride(0).add_startOverride(1)
     return int(fresh.numId)
 
@@ -54,9 +61,6 @@ def add_numbered(document: Document, numbering: int, text: str) -> Paragraph:
     properties = paragraph._p.get_or_add_pPr().get_or_add_numPr()
     properties.get_or_add_ilvl().val = 0
     properties.get_or_add_numId().val = numbering
-    # The template's indent is too narrow for a number of two digits.
-    paragraph.paragraph_format.left_indent, paragraph.paragraph_format.first_line_indent = Cm(0.9), Cm(-0.9)
-    paragraph.paragraph_format.tab_stops.add_tab_stop(Cm(0.635), WD_TAB_ALIGNMENT.CLEAR)
     return paragraph
 
 

@@ -53,7 +53,6 @@ def sections(request: Request, key: UUID) -> HttpResponse:
 def _editor_context(request: Request, access: Access, page: str) -> dict[str, Any]:
     state = {
         "page": page,
-        "user": request.user.pk,
         "stash": f"trialdesign-draft:{request.user.pk}:{access.draft.pk}:",
         "editable": access.can_edit,
         "revision": access.draft.revision,

@@ -55,9 +55,16 @@ def design_slots(access: Access) -> Slots:
         criterion = criteria.get(key)
         trials = [trial for trial in criterion.trial_ids if trial in interventions] if criterion else []
         slots[key] = SafeString()
-        if by_cell[key] or trials or comments[key]:
+        source = criterion.source.strip() if criterion else ""
+        if by_cell[key] or source or comments[key]:
             slots[key] = _draw(
-                "notes", access, key=key, shown=by_cell[key], trials=trials, comments=comments[key]
+                "notes",
+                access,
+                key=key,
+                shown=by_cell[key],
+                trials=trials,
+                source=source,
+                comments=comments[key],
             )
     return slots | {
         "checks": _draw("checks", access, shown=shown, ignored=report.ignored, has_criteria=bool(criteria)),

@@ -29,9 +29,10 @@ def index(request: Request, error: str = "") -> HttpResponse:
     return render(request, "drafts/index.html", context, status=400 if error else 200)
 
 
-@require_POST
 def create(request: Request) -> HttpResponse:
-    """A refusal shows the form again, with what was typed."""
+    """A refusal shows the form again, with what was typed. So does coming back from the sign-in page."""
+    if request.method != "POST":
+        return redirect("drafts:index")
     try:
         return redirect(_start(request))
     except UserError as error:

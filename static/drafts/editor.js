@@ -4,7 +4,7 @@ import { announce, fit, selectBlank, show } from "./boxes.js";
 import { Criteria, PREFIX, withoutBullets } from "./criteria.js";
 import { enableDragging } from "./dragging.js";
 import { History } from "./history.js";
-import { forget } from "./keep.js";
+import { forgetSubmitted } from "./keep.js";
 import { setUpComments, setUpPasting } from "./panels.js";
 import { Status } from "./status.js";
 import { Store } from "./store.js";
@@ -150,7 +150,7 @@ for (const [box, text] of early.map((box) => [box, box.value])) {
   box.value = text;
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
-for (const name of ["idea", "criteria"]) forget(`${state.user}:start:${name}`);
+forgetSubmitted();
 store.start();
 draw();
 root.querySelectorAll(".cell textarea").forEach(fit);

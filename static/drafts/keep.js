@@ -1,6 +1,7 @@
 // Text in a [data-keep] box that is not sent yet outlives a reload or a trip to the sign-in page, in this tab.
 
 const PREFIX = "trialdesign-keep:";
+const SUBMITTED = `${PREFIX}submitted`;
 
 function withStorage(use) {
   try {
@@ -16,6 +17,18 @@ export function forget(name) {
 
 export function keep(box) {
   withStorage((storage) => storage.setItem(PREFIX + box.dataset.keep, box.value));
+}
+
+// For the page that a form leads to when it succeeds.
+export function forgetSubmitted() {
+  withStorage((storage) => storage.getItem(SUBMITTED))?.split(" ").forEach(forget);
+  withStorage((storage) => storage.removeItem(SUBMITTED));
+}
+
+for (const form of document.querySelectorAll("form[action]:has([data-keep])")) {
+  const names = [...form.querySelectorAll("[data-keep]")].map((box) => box.dataset.keep);
+  withStorage((storage) => storage.removeItem(SUBMITTED));
+  form.addEventListener("submit", () => withStorage((storage) => storage.setItem(SUBMITTED, names.join(" "))));
 }
 
 for (const box of document.querySelectorAll("[data-keep]")) {

@@ -145,3 +145,19 @@ def test_a_pasted_list_is_split_and_can_be_undone(open_tab, stored):
     expect(page.locator("#save-state")).to_contain_text("Added 2 criteria")
     page.get_by_role("button", name="Undo").click()
     assert stored(page, "exclusion") == ["eGFR"]
+
+
+def test_an_idea_is_kept_until_its_draft_exists(browser):
+    page, cookies = browser.new_page(), browser.cookies()
+    page.goto("/drafts/")
+    page.fill("#idea", "Cycling in asthma")
+    browser.clear_cookies()
+    page.get_by_role("button", name="Start drafting").click()
+    page.wait_for_url("**/accounts/**")
+    browser.add_cookies(cookies)
+    page.goto("/drafts/new/")
+    expect(page.locator("#idea")).to_have_value("Cycling in asthma")
+    page.get_by_role("button", name="Start drafting").click()
+    page.wait_for_selector("[data-ready]")
+    page.goto("/drafts/")
+    expect(page.locator("#idea")).to_have_value("")
