@@ -3,9 +3,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from benchmarks.workspace import run_queued_jobs
 from trialdesign import data_folder
 from trialdesign.jobs import Job
-from trialdesign.jobs.running import UNEXPECTED, execute
+from trialdesign.jobs.running import UNEXPECTED
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -51,9 +52,8 @@ def run_jobs():
     """Run whatever is queued, and what that queues, in this process. A crash in a job fails the test."""
 
     def run():
-        while job := Job.objects.filter(state=Job.State.QUEUED).order_by("created").first():
-            execute(job.pk)
-            assert not Job.objects.filter(pk=job.pk, error=UNEXPECTED).exists(), f"{job.kind} crashed"
+        run_queued_jobs()
+        assert not Job.objects.filter(error=UNEXPECTED).values_list("kind")
 
     return run
 

@@ -26,6 +26,7 @@ if settings.REDIS_URL:
 else:
     folder = str(settings.DATA_DIR / "broker")
     app.conf.update(
+        broker_url="localhost",  # unused, but Kombu warns without one
         broker_transport="trialdesign.jobs.file_broker:Transport",
         broker_transport_options={
             "data_folder_in": folder,
