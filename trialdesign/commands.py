@@ -66,7 +66,7 @@ class Command(BaseCommand):
         if stage == self._stage and time.monotonic() - self._shown < (0.2 if terminal else 10):
             return
         self._stage, self._shown = stage, time.monotonic()
-        count = f": {done:,} of {total:,}" if total else f": {done:,}" if done else ""
+        count = f": {done / total:.0%}" if total else f": {done:,}" if done else ""
         self.stderr.write(
             f"\r\x1b[K{stage}{count}" if terminal else stage + count, ending="" if terminal else "\n"
         )
