@@ -22,9 +22,9 @@ LINES_BEFORE_HEADER = 50
 
 # Compared in lower case, without spaces or punctuation. An earlier name wins over a later one.
 NAMES = {
-    "id": ("id", "nctid", "nctnumber", "nct", "trialid", "studyid"),
+    "id": ("nctid", "id", "nctnumber", "nct", "trialid", "studyid"),
     "sex": ("sex", "sexes", "sexeseligible", "sexeseligibleforstudy", "registeredsex", "gender"),
-    "title": ("title", "brieftitle", "studytitle", "officialtitle"),
+    "title": ("brieftitle", "title", "studytitle", "officialtitle"),
     "description": ("briefsummary", "summary", "description"),
     "population": ("population", "studypopulation"),
     "gender_description": ("genderdescription", "gendereligibilitydescription"),

@@ -29,8 +29,8 @@ def constrain(mentions: list[Mention], passages: Sequence[Passage], registered: 
     _take_up_background(mentions, passages)
     _set_aside_subject(mentions, passages)
     live = [mention for mention in mentions if mention.effect != IGNORED]
-    _read_bar_on_cis(live)
     births = _Births(live)
+    _read_bar_on_cis(live, births)
     stated = union(one for one in live if one.kind == "plain" and one.firm and one.limits and one.outright)
     for mention in live:
         born = births.near(mention)
@@ -127,13 +127,15 @@ def _narrow(mention: Mention, born: Groups, direction: Groups, registered: Group
         mention.reason = mention.reason if mention.reason in ("condition", "including") else "narrowed"
 
 
-def _read_bar_on_cis(mentions: list[Mention]) -> None:
+def _read_bar_on_cis(mentions: list[Mention], births: _Births) -> None:
     """A trial that excludes everyone cisgender, and names nobody else, is for those who are not."""
     if any(mention.names_trans for mention in mentions):
         return
     for mention in mentions:
-        if mention.kind == "cis" and mention.effect == EXCLUDED and mention.groups == CIS:
-            mention.kind, mention.groups, mention.reason = "trans", TRANS | NONBINARY, "all-but-cis"
+        asked_for = (births.near(mention) or BINARY) & CIS
+        if mention.kind == "cis" and mention.effect == EXCLUDED and mention.groups >= asked_for:
+            mention.groups = trans_constrain(asked_for) | NONBINARY
+            mention.kind, mention.reason = "trans", "all-but-cis"
             mention.effect, mention.limits = INCLUDED, True
 
 

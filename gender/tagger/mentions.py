@@ -90,7 +90,7 @@ def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[
             return tells_apart
         if not mention.rule.weak or explicit or _is_about_people(mention):
             return True
-        return _is_listed(mention, neighbours) or (of_transition and not _is_a_place(mention))
+        return (of_transition or _is_listed(mention, neighbours)) and not _is_a_place(mention)
 
     kept = (
         [one for at, one in enumerate(mentions) if stands(one, mentions[max(0, at - 1) : at + 2])]

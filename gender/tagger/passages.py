@@ -16,7 +16,8 @@ _WORD = re.compile(r'[^\s\-‐‑–—_*#\\"“”•·]+')
 _BULLET = re.compile(r"(?:[-*•·◦▪–]|\(?(?:\d{1,2}(?:\.\d{1,2})?\\?[.)]|[a-z][.)])(?=\s))\s*")
 _LINE = re.compile(r"^(?P<indent>[^\S\n]*+)(?P<text>\S[^\n]*)", re.MULTILINE)
 _INLINE_HEADING = re.compile(
-    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?(?: criteri(?:a|on)(?: (?:for|of) [^:.\n]{1,80}| ?\([^()\n]{1,80}\))?)?"
+    r"(?i)\b(?:(?:key |main |non[- ]?)?(?:in|ex)clusions?"
+    r"(?: criteri(?:a|on)(?: (?:for|of) [^:.\n]{1,80}| ?\([^()\n]{1,80}\))?)?"
     r"|who (?:can|may)(?: ?not|'t)? \w+(?: part)?) ?[:：?]"
 )
 _HEADING = re.compile(

@@ -19,7 +19,7 @@ RECORD = {"id": "T1", "sex": "Male", "criteria": TEXT}
 CSV = f'id,sex,criteria\nT1,Male,"{TEXT}"\n'
 API = {
     "protocolSection": {
-        "identificationModule": {"nctId": "T1"},
+        "identificationModule": {"nctId": "T1", "orgStudyIdInfo": {"id": "Sponsor-7"}},
         "eligibilityModule": {"sex": "MALE", "eligibilityCriteria": TEXT},
     }
 }
