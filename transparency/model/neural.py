@@ -1,5 +1,6 @@
 """Runs the fine-tuned encoder and its context layer with ONNX Runtime."""
 
+import gzip
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -21,8 +22,8 @@ WINDOW, MARGIN = 32, 6
 
 
 class Encoded(NamedTuple):
-    vector: NDArray[np.float32]
-    scores: NDArray[np.float32]  # per item, from this text alone
+    vector: NDArray[np.float32]  # per tagger of the committee
+    scores: NDArray[np.float32]  # per tagger and item, from this text alone
     offsets: NDArray[np.int32]  # per token: its first character and the one after its last
     term_scores: NDArray[np.float16]  # per token and term item: starts, ends, is inside a term
 
@@ -32,8 +33,8 @@ class NeuralTagger:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._encoder = _session(folder / "encoder.onnx", threads())
-        self._context = _session(folder / "context.onnx", 1)
+        self._encoder = _session(folder / "encoder.onnx.gz", threads())
+        self._context = _session(folder / "context.onnx.gz", 1)
 
     def encode(self, texts: Sequence[str], progress: OnProgress | None = None) -> dict[str, Encoded]:
         encoded = {}
@@ -66,12 +67,12 @@ class NeuralTagger:
             inputs = {
                 "vectors": table[layout.own[window]],
                 "scores": alone[window],
-                "headings": table[layout.headings[window]].reshape(len(alone[window]), -1),
+                "headings": table[layout.headings[window]],
                 "flags": layout.flags[window],
             }
-            (scores,) = self._context.run(None, {name: value[None] for name, value in inputs.items()})
-            in_context.append(scores[0, first - start :][:WINDOW])
-        return alone, np.concatenate(in_context)
+            (scores,) = self._context.run(None, inputs)
+            in_context.append(scores[first - start :][:WINDOW])
+        return alone.mean(axis=1), np.concatenate(in_context)
 
 
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
@@ -94,4 +95,6 @@ def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other workers need the cores
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        gzip.decompress(path.read_bytes()), options, providers=["CPUExecutionProvider"]
+    )

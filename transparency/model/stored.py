@@ -13,7 +13,7 @@ from transparency.model.signals import SignalReader
 from trialdesign.errors import UserError
 
 FORMAT = 1  # rises whenever the code would give a saved model other inputs than it was trained on
-FILES = ("encoder.onnx", "context.onnx", "tokenizer.json", "ngrams.npz", "phrases.json", "judges.npz")
+FILES = ("encoder.onnx.gz", "context.onnx.gz", "tokenizer.json", "ngrams.npz", "phrases.json", "judges.npz")
 MANIFEST = "model.json"
 
 

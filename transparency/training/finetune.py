@@ -11,7 +11,6 @@ from transparency.training.loss import batch_loss
 from transparency.training.network import Tagger
 from trialdesign.progress import Progress
 
-HEAD_RATE = 1.5e-3
 WARM_UP = 0.06
 STEPS_PER_CHECKPOINT = 250
 
@@ -29,10 +28,11 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=fast)
 
 
-def average(tagger: Tagger, checkpoints: Sequence[Path]) -> None:
-    saved = [torch.load(path, map_location="cpu", weights_only=True)["weights"] for path in checkpoints]
-    mean = {name: torch.stack([weights[name] for weights in saved]).mean(dim=0) for name in saved[0]}
-    tagger.load_state_dict(mean, strict=False)
+def restore(tagger: Tagger, checkpoint: Path) -> Tagger:
+    tagger.load_state_dict(
+        torch.load(checkpoint, map_location="cpu", weights_only=True)["weights"], strict=False
+    )
+    return tagger
 
 
 def finetune(
@@ -41,6 +41,7 @@ def finetune(
     *,
     epochs: int,
     rate: float,
+    head_rate: float,
     seed: int,
     checkpoint: Path,
     progress: Progress,
@@ -64,7 +65,7 @@ def finetune(
     tagger.train()
     for step in range(done, len(batches)):
         share = (step + 1) / (len(batches) + 1)
-        for group, peak in zip(optimiser.param_groups, (rate, HEAD_RATE), strict=True):
+        for group, peak in zip(optimiser.param_groups, (rate, head_rate), strict=True):
             group["lr"] = peak * min(share / WARM_UP, 1, (1 - share) / 0.7)
         # Seeding each step makes a resumed run the same as an unbroken one.
         random = np.random.default_rng([seed, step])

@@ -1,7 +1,7 @@
 """Trains the encoder and the n-grams, once for each fold and then for the final model."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,12 +11,15 @@ from transformers import AutoTokenizer
 from transparency.training.batches import Example, prepare
 from transparency.training.corpus import Article
 from transparency.training.export import export
-from transparency.training.finetune import average, best_device, finetune, mixed_precision
+from transparency.training.finetune import best_device, finetune, mixed_precision, restore
 from transparency.training.network import Tagger
 from transparency.training.recipe import Recipe
 from transparency.training.wording import read_consort_tm, write_wording
 from trialdesign.errors import UserError
 from trialdesign.progress import Progress
+
+HEAD_RATE = 1.5e-3
+FINAL_PACE = 0.6  # of the folds' learning rates
 
 
 class FirstStage:
@@ -41,37 +44,47 @@ class FirstStage:
                 self.examples[article.pmcid] = prepare(article, self.tokenizer, encoder)
 
     def train_fold(self, fold: int, articles: Sequence[Article]) -> Path:
-        return self._train(
-            f"fold-{fold}", self._untrained(), articles, self.recipe.epochs, self.recipe.rate, fold
-        )
+        name, tagger = f"fold-{fold}", self._untrained()
+        self._finetune(name, tagger, articles, epochs=self.recipe.epochs, pace=1, seed=fold)
+        return self._export(name, [tagger], articles)
 
-    def train_final(self, articles: Sequence[Article]) -> Path:
-        """The folds' tuned weights share a start, so their average is a good one for the final model."""
-        recipe, tagger = self.recipe, self._untrained()
-        average(tagger, [self.checkpoints / f"fold-{fold}.pt" for fold in range(recipe.folds)])
-        name = "final-with-valid" if recipe.include_valid else "final"
-        return self._train(name, tagger, articles, recipe.final_epochs, recipe.rate / 2, recipe.folds)
+    def train_final(self, articles: Sequence[Article], folds: Mapping[str, int]) -> Path:
+        """Each fold's tagger learns the articles kept from it, and together they make the final model.
+
+        It reads those articles twice, mixed with half of those it knows so as not to forget them.
+        """
+        name, taggers = "final-with-valid" if self.recipe.include_valid else "final", []
+        for fold in range(self.recipe.folds):
+            new = [article for article in articles if folds.get(article.pmcid, fold) == fold]
+            known = [article for article in articles if folds.get(article.pmcid, fold) != fold]
+            taggers.append(restore(self._untrained(), self.checkpoints / f"fold-{fold}.pt"))
+            mixed = [*new, *new, *known[fold % 2 :: 2]]
+            self._finetune(f"{name}-{fold}", taggers[-1], mixed, epochs=1, pace=FINAL_PACE, seed=100 + fold)
+        return self._export(name, taggers, articles)
 
     def _untrained(self) -> Tagger:
         torch.manual_seed(0)
         return Tagger(self.recipe.encoder, self.recipe.frozen_layers).to(best_device()).eval()
 
-    def _train(
-        self, name: str, tagger: Tagger, articles: Sequence[Article], epochs: int, rate: float, seed: int
-    ) -> Path:
+    def _finetune(
+        self, name: str, tagger: Tagger, articles: Sequence[Article], *, epochs: int, pace: float, seed: int
+    ) -> None:
         finetune(
             tagger,
             [self.examples[article.pmcid] for article in articles],
             epochs=epochs,
-            rate=rate,
+            rate=pace * self.recipe.rate,
+            head_rate=pace * HEAD_RATE,
             seed=seed,
             checkpoint=self.checkpoints / f"{name}.pt",
             progress=lambda stage, done=0, total=0: self.progress(f"{stage} ({name})", done, total),
         )
+
+    def _export(self, name: str, taggers: Sequence[Tagger], articles: Sequence[Article]) -> Path:
         self.progress(f"Exporting ({name})")
         folder = self.checkpoints / name
         folder.mkdir(exist_ok=True)
-        export(tagger, self.tokenizer, folder)
+        export(taggers, self.tokenizer, folder)
         write_wording(articles, self.allocation, folder)
         return folder
 

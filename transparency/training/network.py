@@ -120,9 +120,8 @@ class Tagger(nn.Module):
         self.terms = TermHead(self.encoder.width)
         self.context = Context(self.encoder.width)
 
-    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For padded sentences: their vectors, their own item scores and their tokens' term scores."""
-        lower = self.encoder.lower(ids, mask)
+    def forward(self, lower: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """From the frozen layers' output: sentences' vectors and item scores, and tokens' term scores."""
         states, token_scores = self.heads.tokens(self.encoder.upper(lower, mask[:, None]))
         weight = mask[..., None].to(states.dtype)
         vectors = (states * weight).sum(dim=1) / weight.sum(dim=1)

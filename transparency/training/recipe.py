@@ -11,7 +11,6 @@ class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     frozen_layers: int = 2
     rate: float = 2.5e-4
-    folds: int = 3
+    folds: int = 3  # also the number of taggers in the final model
     epochs: int = 3  # of each fold
-    final_epochs: int = 2
     include_valid: bool = False  # in the final encoder and n-grams, which leaves no split to score them on

@@ -42,7 +42,7 @@ def train(recipe: Recipe, output: Path, checkpoints: Path, progress: Progress) -
         for article in (a for a, f in zip(folded, folds, strict=True) if f == fold):
             progress("Reading held-out articles", len(readings), len(folded))
             readings[article.pmcid] = read_article(article, reader)
-    folder = stage.train_final(articles)
+    folder = stage.train_final(articles, {a.pmcid: f for a, f in zip(folded, folds, strict=True)})
 
     progress("Fitting the judges")
     summary = finish(folder, [readings[article.pmcid] for article in folded], folds, recipe, splits)

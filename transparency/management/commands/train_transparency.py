@@ -29,16 +29,15 @@ class Command(BaseCommand):
             default=Recipe.rate,
             help="the encoder's learning rate; try 4e-5 for BERT-base",
         )
-        add("--folds", type=int, default=Recipe.folds)
+        add("--folds", type=int, default=Recipe.folds, help="each adds a tagger to the model")
         add("--epochs", type=int, default=Recipe.epochs, help="of each fold")
-        add("--final-epochs", type=int, default=Recipe.final_epochs, help="on all articles, after the folds")
         add("--include-valid", action="store_true", help="let the final model learn from the valid split too")
 
     def run(self, *args: Any, **options: Any) -> None:
         if missing := [name for name in ("torch", "transformers", "onnx") if not find_spec(name)]:
             raise UserError(f'Training needs {", ".join(missing)}. Install Trialdesign\'s "train" extra.')
         recipe = Recipe(**{field.name: options[field.name] for field in fields(Recipe)})
-        if min(recipe.epochs, recipe.final_epochs, recipe.rate) <= 0 or recipe.frozen_layers < 0:
+        if min(recipe.epochs, recipe.rate) <= 0 or recipe.frozen_layers < 0:
             raise UserError("The epochs and the rate must be above 0, and the frozen layers 0 or more.")
 
         from transparency.training.evaluation import as_text
