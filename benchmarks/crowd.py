@@ -94,7 +94,7 @@ class Colleague:
     def ask(self) -> None:
         idea = {"title": self.draw.choice(["Metformin in type 2 diabetes", "Exercise for major depression"])}
         page = self.person.post("/criteria/", data=idea).headers["Location"]
-        wait_for(lambda: time.sleep(0.15) or "Inclusion criteria" in self.person.get(page).text)
+        wait_for(lambda: "Inclusion criteria" in self.person.get(page).text, pause=0.2)
 
     def stored(self) -> object:
         return self._sync()["cells"][self.key]

@@ -29,7 +29,8 @@ def measure(data: Path) -> Iterator[Comparison]:
             b"\n\n".join(p.read_bytes() for p in sorted(data.glob("transparency/valid/*.md"))[:8])
         )
         with running(environment(disk, TRIALDESIGN_JOB_SILENCE_SECONDS=str(SILENCE))) as site:
-            drill, calm = Drill(site, disk), {}
+            drill = Drill(site, disk)
+            calm: dict[str, float] = {}
             for number, fault in enumerate(FAULTS):
                 trials = write_library(data, Path(scratch, "trials.zip"), every=12, first=number)
                 for name, seconds in drill.round(fault, trials, paper):

@@ -24,7 +24,7 @@ def measure(data: Path) -> Iterator[Comparison]:
 
 
 def _costs(data: Path, scratch: Path, copies: int) -> dict[str, Cost]:
-    commands = {
+    commands: dict[str, list[object]] = {
         "Import": ["import_trials", write_library(data, scratch / f"{copies}.zip", copies=copies)],
         "Training": ["train_criteria"],
         "Search, by command": ["search_trials", "breast cancer"],

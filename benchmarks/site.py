@@ -23,12 +23,12 @@ PARTS = {"broker": "-server", "web": "gunicorn", "interactive": "interactive@", 
 T = TypeVar("T")
 
 
-def wait_for(condition: Callable[[], T | None], seconds: float = 90) -> T:
+def wait_for(condition: Callable[[], T | None], seconds: float = 90, pause: float = 0.1) -> T:
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Gave up after {seconds} s.")
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
