@@ -39,6 +39,7 @@ _NAMES_COHORT = _pattern(
     rf"(?:(?:for|all|only)\s)*{any_of('cohort')}(?:\s?(?-i:[\dA-Z]{{1,3}}[ab]?)\b.*)?$"
     rf"|(?:\S+\s){{0,3}}{any_of('cohort')}(?:\sonly|\s\(\w+\))?$"
 )
+_TITLED_COHORT = re.compile(rf"(?:(?:[A-Z(\d]\S*|and|or|with|of)\s)+(?=[A-Z])(?i:{any_of('cohort')})")
 _PART = _pattern(r"(?:for\s)?(?:cohort|group|arm|part|stratum|sub-?study)\s(?:\d\w?|[A-H]\d?|I{1,3})\b")
 _NCI_TOPIC = _pattern(any_of("nci_topics"))
 _SENTENCE = _pattern(
@@ -101,6 +102,8 @@ def is_label(text: str, *, bulleted: bool) -> bool:
         return colon and names_cohort(words)
     if colon:
         return size <= 6 or (size <= 14 and bool(_COHORT.search(words)))
+    if size <= 12 and _TITLED_COHORT.fullmatch(words):
+        return True
     shouted = words.isupper() and len(words) > 5 and words[-1].isalpha()
     return size <= 7 and (shouted or names_cohort(words) or bool(_NCI_TOPIC.fullmatch(words)))
 
