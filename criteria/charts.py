@@ -13,6 +13,8 @@ from criteria.recommenders.likeness import gist, likeness
 
 TIMES = ("washout", "window")
 """A time means nothing without its subject, so these are charted only among like criteria."""
+AS_WRITTEN = (*TIMES, "survival")
+"""Nobody writes "2.76 months" for 12 weeks."""
 MIN_TRIALS = 2
 
 Trial = Mapping[str, Any]
@@ -43,7 +45,8 @@ def limit_charts(trials: Sequence[Trial], brief: Brief) -> list[Chart]:
     by_scale: dict[tuple[str, str], list[Reading]] = defaultdict(list)
     for reading in readings:
         if reading[0].measure not in TIMES:
-            by_scale[reading[0].measure, reading[0].standard_unit].append(reading)
+            unit = "" if reading[0].measure in AS_WRITTEN else reading[0].standard_unit
+            by_scale[reading[0].measure, unit].append(reading)
     return _ranked(
         _chart(MEASURES[measure].label, unit, found) for (measure, unit), found in by_scale.items()
     )
@@ -70,7 +73,7 @@ def _times(text: str, side: str) -> list[Limit]:
 
 
 def _readings(trial: Trial) -> Iterator[Reading]:
-    """The registered ages come first, and so stand in place of any that the criteria restate."""
+    """Registered ages stand in place of those in the criteria, which may hold only for some."""
     for operator, years in zip((">=", "<="), trial["ages"], strict=True):
         if years:
             yield (
@@ -80,7 +83,9 @@ def _readings(trial: Trial) -> Iterator[Reading]:
             )
     for side in SIDES:
         for text in trial[side]:
-            yield from ((limit, trial, text) for limit in entry_limits(text, side))
+            for limit in entry_limits(text, side):
+                if limit.measure != "age" or not any(trial["ages"]):
+                    yield limit, trial, text
 
 
 def _draft_readings(brief: Brief) -> Iterator[Reading]:
@@ -97,7 +102,7 @@ def _chart(title: str, unit: str, readings: list[Reading]) -> Chart:
         if trial and (trial["id"], limit.is_upper) in counted:
             continue
         value = float(f"{limit.standard:.3g}")
-        amount = f"{limit.value:g} {limit.unit}" if limit.measure in TIMES else f"{value:,g}"
+        amount = f"{limit.value:g} {limit.unit}" if limit.measure in AS_WRITTEN else f"{value:,g}"
         label = f"{SYMBOLS.get(limit.operator, limit.operator)} {amount}"
         bar = bars.setdefault((limit.is_upper, value, limit.operator), Bar(label))
         if trial:

@@ -1,6 +1,7 @@
 """Running every method for a comparison, and storing all that its pages will show."""
 
 import hashlib
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
@@ -18,10 +19,11 @@ from trialdesign.progress import Progress
 if TYPE_CHECKING:
     from criteria.recommenders.pool import Pool, Suggestion
 
-PER_COLUMN = 25
+PER_COLUMN = 30
 
 
 def compute(comparison: Comparison, progress: Progress) -> None:
+    from criteria.recommenders import consensus
     from criteria.recommenders.evidence import caution
     from criteria.recommenders.methods import SUGGEST
 
@@ -31,9 +33,11 @@ def compute(comparison: Comparison, progress: Progress) -> None:
     if comparison.blind and not manifest:
         raise UserError("A study case needs all three methods. Try again once the recommenders are trained.")
     progress("Ranking their criteria")
-    methods = [method for method in METHODS if manifest or method != "ldalr"]
+    methods = {method: SUGGEST[method] for method in METHODS if manifest or method != "ldalr"}
+    # A page is read from the top, and not searched as a long list is, so all of it is picked for being right.
+    methods["consensus"] = partial(consensus.suggest, head=PER_COLUMN)
     columns = {
-        side: {m: [describe(pool, side, s) for s in SUGGEST[m](pool, side, PER_COLUMN)] for m in methods}
+        side: {m: [describe(pool, side, s) for s in methods[m](pool, side, PER_COLUMN)] for m in methods}
         for side in SIDES
     }
     cited = {id for side in SIDES for column in columns[side].values() for s in column for id in s["trials"]}

@@ -11,7 +11,6 @@ from criteria.recommenders.pool import Pool, Suggestion
 from criteria.recommenders.signals import MATCH, Candidates
 
 FIRST = 10
-"""These are picked for being right, and later ones for leaving no likely criterion without a near one."""
 SHORTLIST = 600
 REPEAT = 0.85
 
@@ -19,7 +18,8 @@ Take = Callable[[int], bool]
 """Offers a candidate to the list, and says whether it was accepted."""
 
 
-def suggest(pool: Pool, side: str, top: int) -> list[Suggestion]:
+def suggest(pool: Pool, side: str, top: int, *, head: int = FIRST) -> list[Suggestion]:
+    """The first `head` are picked for being right, and the rest to leave no likely criterion uncovered."""
     texts, lists = pool.texts(side), pool.ring.table.lists[side]
     if not texts:
         return []
@@ -36,13 +36,13 @@ def suggest(pool: Pool, side: str, top: int) -> list[Suggestion]:
     cosines, taken = candidates.cosines[rows], list[int]()
 
     def take(place: int) -> bool:
-        text, early = texts[rows[place]], len(taken) < FIRST
+        text, early = texts[rows[place]], len(taken) < head
         wanted = pool.may_offer(text) and not any(repeats(text, texts[rows[p]], early) for p in taken)
         if wanted:
             taken.append(place)
         return wanted
 
-    first = list(islice(likeliest(cosines >= MATCH, likely[rows], needed, take), FIRST))
+    first = list(islice(likeliest(cosines >= MATCH, likely[rows], needed, take), head))
     covered, weights = cosines[first].max(axis=0, initial=0), needed / needed.sum() + nearby / nearby.sum()
     rest = islice(cover(cosines, covered, weights, take), max(top - len(first), 0))
     order = [*sorted(first, key=lambda place: is_routine(texts[rows[place]])), *rest]

@@ -10,12 +10,14 @@ from criteria.recommenders import SIDES, Brief, ring
 from criteria.recommenders.likeness import Gist, gist, is_fragment, likeness
 from criteria.recommenders.ring import Ring
 from criteria.recommenders.sources import Library, Source
+from criteria.recommenders.subject import conditions_named, same_people
 from criteria.recommenders.table import about, tabulate
 from criteria.recommenders.trained import Models
 from trialdesign.errors import UserError
 
 MAX_CRITERIA = 4000
 """Of one side. Every pair is compared, so the farthest related trials are left out beyond this."""
+OFF_SUBJECT = 0.6
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Pool:
-    """The chosen trials, then the others from the nearest outwards."""
+    """The chosen trials, then the others: those for the same people first, and from the nearest out."""
 
     brief: Brief
     sources: list[Source]
@@ -42,8 +44,10 @@ class Pool:
         sources = chosen + related
         core = max(len(chosen), min(len(sources), ring.CORE))
         around = Ring.of(tabulate(sources), core, about([brief]), models.index.rarity if models else None)
-        if 0 < len(chosen) < core:  # A few trials picked by hand count as much as the nearest found by words.
-            to_draft = around.to_draft.copy()
+        if len(chosen) < core:
+            # Words alone chose some of the samples. A trial of the same drug in other people counts
+            # for less than its words suggest, and one picked by hand as much as any.
+            to_draft = around.to_draft * [1 if same_people(s, brief) else OFF_SUBJECT for s in sources]
             to_draft[: len(chosen)] = to_draft.max()
             around = replace(around, to_draft=to_draft)
         return cls(brief, sources, len(chosen), around, models)
@@ -78,13 +82,20 @@ def gather(brief: Brief, library: Library, models: Models | None, *, indexed: bo
     """Fetch the samples and the trials related to them. `indexed` says that the models know every trial."""
     chosen = library.get(list(dict.fromkeys(brief.samples)))
     briefs = [source.brief for source in chosen]
-    if models and indexed:
-        query = ring.query(about([brief]), about(briefs), models.index.rarity)
-        ids = models.index.ids[models.index.nearest(query, ring.SIZE)].tolist()
-    else:
-        subjects = (line for sample in briefs for line in (sample.title, *sample.conditions))
-        ids = library.search("\n".join([brief.text, *brief.conditions, *subjects]), ring.SIZE)
-    related = library.get([id for id in ids if id not in brief.samples][: ring.SIZE - len(chosen)])
+
+    def nearest(limit: int) -> list[Source]:
+        if models and indexed:
+            query = ring.query(about([brief]), about(briefs), models.index.rarity)
+            ids = models.index.ids[models.index.nearest(query, limit)].tolist()
+        else:
+            subjects = (line for sample in briefs for line in (sample.title, *sample.conditions))
+            ids = library.search("\n".join([brief.text, *brief.conditions, *subjects]), limit)
+        return library.get([id for id in ids if id not in brief.samples])
+
+    if brief.text and not brief.conditions:
+        brief = replace(brief, conditions=conditions_named(brief, chosen + nearest(ring.CORE)))
+    related = nearest(ring.SIZE)[: ring.SIZE - len(chosen)]
+    related.sort(key=lambda source: not same_people(source, brief))
     if not chosen and not related:
         raise UserError(
             "No trial in the library is like this one. Name its condition in other words, choose trials from "

@@ -47,7 +47,14 @@ def test_numbers_ignore_names_and_spelling():
 
 
 @pytest.mark.parametrize(
-    "text", ["Not specified", "See Disease Characteristics", "Any of the following:", "≥ 5"]
+    "text",
+    [
+        "Not specified",
+        "See Disease Characteristics",
+        "Any of the following:",
+        "≥ 5",
+        "For Part 2, prior surgery",
+    ],
 )
 def test_fragments(text):
     assert is_fragment(text)

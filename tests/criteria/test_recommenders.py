@@ -117,3 +117,19 @@ def test_the_papers_figures_on_a_worked_example():
             "precision@10": 0.1,
         }
     )
+
+
+def test_a_one_line_brief_prefers_trials_of_its_condition_to_trials_of_its_drug(shelf_of):
+    titles = {"Obesity": "Weekly zelotide injections", "Diabetes Mellitus, Type 2": "Diet in type 2 diabetes"}
+    sources = [Source(c, title, conditions=[c], exclusion=["Smoker"]) for c, title in titles.items()]
+    shelf = shelf_of(sources)
+    shelf.search = lambda text, limit: list(titles)
+    pool = gather(Brief("Weekly zelotide injections in T2DM"), shelf, None)
+    assert [source.id for source in pool.sources] == ["Diabetes Mellitus, Type 2", "Obesity"]
+
+
+@pytest.mark.parametrize(("title", "first"), [("Gout in adults", "Adults"), ("Gout in children", "Children")])
+def test_and_trials_of_its_age_group(shelf_of, title, first):
+    ages = {"Children": (6, 17), "Adults": (18, None)}
+    shelf = shelf_of(Source(id, "Gout", "", ["gout"], inclusion=["Flares"], ages=ages[id]) for id in ages)
+    assert gather(Brief(title), shelf, None).sources[0].id == first
