@@ -26,6 +26,7 @@ def union(mentions: Iterable[Mention]) -> Groups:
 
 
 def constrain(mentions: list[Mention], passages: Sequence[Passage], registered: Groups) -> None:
+    """Revise the mentions in place. The order matters: each step reads what the one before it left."""
     _take_up_background(mentions, passages)
     _set_aside_subject(mentions, passages)
     live = [mention for mention in mentions if mention.effect != IGNORED]
@@ -85,6 +86,7 @@ def _implied_birth(identity: Mention, sex: Groups) -> Groups:
 
 
 def _pair_with_birth(mention: Mention, born: Groups) -> None:
+    """A gender identity and a sex assigned at birth together pick out one group."""
     if not born:
         return
     groups = mention.groups & born
@@ -113,6 +115,7 @@ def _direction(mentions: list[Mention], passages: Sequence[Passage]) -> Groups:
 
 
 def _narrow(mention: Mention, born: Groups, direction: Groups, registered: Groups) -> None:
+    """Cut a broad term ("transgender", "LGBT") down to the groups that the rest of the trial allows."""
     groups = mention.groups
     if born:
         groups &= born | (groups - BINARY)
@@ -178,33 +181,40 @@ def _read_in_trans_context(admitted: list[Mention]) -> None:
     trans = [mention for mention in admitted if mention.names_trans and mention.limits]
     required = [mention for mention in trans if mention.outright]
     titled = [mention for mention in trans if mention.passage.field == "title"]
-    with_cis = [
-        mention
-        for mention in admitted
-        if mention.groups & CIS and (mention.kind in ("community", "cis", "trans") or mention.beside_trans)
-    ]
+    with_cis = [mention for mention in admitted if _surely_names_cis(mention)]
     for_trans_alone = bool(titled) and all(mention.outright for mention in with_cis)
+    plain = [mention for mention in admitted if mention.kind == "plain" and not mention.beside_trans]
     if not required and not for_trans_alone:
+        # Only the description names them, so only its own "these women" can mean them.
         genders = genders_of(union(trans) - CIS)
-        for mention in admitted:
-            if (
-                mention.kind == "plain"
-                and not (mention.outright or mention.beside_trans)
-                and mention.groups <= genders
-            ):
+        for mention in plain:
+            if not mention.outright and mention.groups <= genders:
                 mention.ignore("same-people")
         return
+
     named = union(required or titled)
     # "Male or female" and "has gender dysphoria" are two demands on one person.
     one_person = not with_cis and all(mention.rule.broad for mention in required)
     paired = NOBODY if with_cis else union(one for one in required if one.reason == "constrained")
+    for mention in plain:
+        their_gender = for_trans_alone and mention.groups <= genders_of(named)
+        their_birth_sex = mention.groups <= born_as(paired)
+        same_people = not mention.outright or one_person or their_gender or their_birth_sex
+        if same_people and not mention.passage.heading:
+            mention.ignore("same-people")
+    _keep_trans_half(admitted, named, for_trans_alone)
+
+
+def _surely_names_cis(mention: Mention) -> bool:
+    """As "MSM", "cisgender women" and "LGBT" do, and the "men" of "men or transgender women"."""
+    named = mention.kind in ("community", "cis", "trans") or mention.beside_trans
+    return named and bool(mention.groups & CIS)
+
+
+def _keep_trans_half(admitted: list[Mention], named: Groups, for_trans_alone: bool) -> None:
+    """In a trial for transgender women "born male" means them, unless it is listed as another group."""
     for mention in admitted:
-        if mention.kind in ("birth", "identity"):
+        if mention.kind in ("birth", "identity") and mention.groups & named & TRANS:
             listed = mention.beside_trans and (mention.alternative or mention.kind == "identity")
-            if mention.groups & named & TRANS and (for_trans_alone or not listed):
+            if for_trans_alone or not listed:
                 mention.groups, mention.kind, mention.reason = mention.groups & TRANS, "trans", "constrained"
-        elif mention.kind == "plain" and not mention.beside_trans and not mention.passage.heading:
-            same_gender = mention.groups <= genders_of(named)
-            at_birth = mention.groups <= born_as(paired)
-            if not mention.outright or one_person or at_birth or (for_trans_alone and same_gender):
-                mention.ignore("same-people")

@@ -109,6 +109,7 @@ class Decision:
         return Ruling(UNCLEAR, "conflict", admitted + barred)
 
     def _ruled_out(self, group: str) -> Ruling | None:
+        """A required "assigned female at birth" is not silence: no transgender woman can meet it."""
         for kind, among in (("birth", BINARY), ("identity", BINARY | NONBINARY)):
             asked = [one for one in self.outright if one.rule.kind == kind or one.kind == kind]
             required = [one for one in asked if one.limits and not one.alternative]
@@ -119,6 +120,7 @@ class Decision:
         return None
 
     def _left_out(self, group: str) -> Ruling | None:
+        """Criteria that admit only named groups ("cisgender women") exclude the others."""
         if not self.limiting:
             return self._one_sex(group)
         only_cis = union(self.limiting) <= CIS
@@ -150,6 +152,7 @@ class Decision:
         return None
 
     def _described(self, group: str) -> Ruling | None:
+        """Named outside the criteria, and often enough to survive the paper's majority count."""
         described = [mention for mention in self.admitted if group in self.names(mention)]
         if group in CIS and self.registered and not self.about_trans:
             return None

@@ -1,8 +1,9 @@
 """Find the words that name a group, by rule and by learned pattern."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
 from gender.tagger import rulebook
 from gender.tagger.groups import TRANS, Groups
@@ -15,7 +16,7 @@ NAMED = ("trans", "cis", "other", "open", "treatment")  # the kinds of mention t
 # Every mention rule needs one of these, and looking for them is far quicker than trying the rules.
 _WORTH_READING = re.compile(
     r"male|m[aex]n\b|girl|boy|guy|trans|gender|sex|cis|identi|birth|masc|femin|binary|queer|enby|spirit|gay|lesb"
-    r"|[ms]s[mw]|\b(?:y?tg|mtf|ftm|m2f|f2m|a[mf]ab|gaht|gbm|[mf] ?(?:to|/|&) ?[mf]\b)"
+    r"|[ms]s[mw]|\b(?:y?t[gw]|dsd|mtf|ftm|m2f|f2m|a[mf]ab|gaht|gbm|[mf] ?(?:to|/|&) ?[mf]\b)"
     r"|l[gb]|glbt|hijra|kathoey|travesti|waria|hermaph"
 )
 
@@ -64,7 +65,6 @@ class Mention:
 
 def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[Mention]]:
     """The mentions of each passage that has any, in order."""
-    whole = " ".join(passage.text for passage in passages)
     expression, rules = rulebook.mention_rules()
     found = []
     for passage in passages:
@@ -75,28 +75,58 @@ def find_mentions(passages: Sequence[Passage], patterns: Patterns) -> list[list[
             rule = rules[(match.lastindex or 0) - 1]
             mentions.append(Mention(passage, *match.span(), rule, rule.kind, rule.groups))
         found.append(sorted([*mentions, *_learned(passage, mentions, patterns)], key=lambda one: one.start))
+    return _without_false_friends(found, " ".join(passage.text for passage in passages))
 
+
+def _without_false_friends(found: list[list[Mention]], whole: str) -> list[list[Mention]]:
+    """Keep a weak mention (TG, MTF, "any gender") only where the trial's text bears it out."""
+    context = rulebook.load("context")
     used = {mention.rule for mentions in found for mention in mentions}
     explicit = any(rule.kind in ("trans", "cis", "treatment") and not rule.weak for rule in used)
     false_friends = {rule for rule in used if rule.unless and rulebook.pattern(rule.unless).search(whole)}
-    tells_apart = explicit or any(rule.kind in ("birth", "other") for rule in used)
-    transition = rulebook.pattern(rulebook.load("context")["transition"])
-    of_transition = any(rule.weak and not rule.broad for rule in used) and bool(transition.search(whole))
+    if not explicit:
+        false_friends |= {one.rule for mentions in found for one in mentions if _abbreviates_other_words(one)}
+
+    @cache
+    def speaks_of(topic: str) -> bool:
+        return bool(rulebook.pattern(context[topic]).search(whole))
+
+    tells_apart = explicit or any(rule.kind in ("birth", "other") and not rule.weak for rule in used)
 
     def stands(mention: Mention, neighbours: list[Mention]) -> bool:
         if mention.rule in false_friends:
             return explicit and (len(neighbours) > 1 or _is_about_people(mention))
-        if mention.kind == "open" and mention.rule.weak:
-            return tells_apart
-        if not mention.rule.weak or explicit or _is_about_people(mention):
+        if not mention.rule.weak or explicit:
             return True
+        if mention.kind == "open":
+            return tells_apart or speaks_of("anatomy")
+        if _is_about_people(mention):
+            return True
+        of_transition = not mention.rule.broad and speaks_of("transition")
         return (of_transition or _is_listed(mention, neighbours)) and not _is_a_place(mention)
 
-    kept = (
-        [one for at, one in enumerate(mentions) if stands(one, mentions[max(0, at - 1) : at + 2])]
-        for mentions in found
-    )
-    return [mentions for mentions in kept if mentions]
+    def borne_out(mentions: list[Mention]) -> Iterator[Mention]:
+        for at, mention in enumerate(mentions):
+            if stands(mention, mentions[max(0, at - 1) : at + 2]):
+                yield mention
+            elif mention.kind == "open" and mention.words.startswith("all "):
+                yield _as_both_sexes(mention)
+
+    return [kept for mentions in found if (kept := list(borne_out(mentions)))]
+
+
+def _as_both_sexes(mention: Mention) -> Mention:
+    rule = next(rule for rule in rulebook.mention_rules()[1] if rule.id == "both-sexes")
+    return replace(mention, rule=rule, kind=rule.kind, groups=rule.groups)
+
+
+def _abbreviates_other_words(mention: Mention) -> bool:
+    """As in "metatarsal fracture (MTF)"."""
+    if not (mention.rule.weak and mention.before.endswith("(") and mention.after.startswith(")")):
+        return False
+    words = mention.before[:-1].split()[-len(mention.words) :]
+    spelled_out = mention.kind != "open" and any(word[0] == mention.words[0] for word in words)
+    return spelled_out and not _WORTH_READING.search(" ".join(words))
 
 
 def joined(first: Mention, second: Mention) -> bool:
@@ -108,9 +138,11 @@ def joined(first: Mention, second: Mention) -> bool:
 
 
 def _is_about_people(mention: Mention) -> bool:
-    identity = rulebook.load("context")["identity"]
-    return rulebook.starts_with(r"\)? {people}\b", mention.after) or rulebook.ends_with(
-        identity, mention.before
+    context = rulebook.load("context")
+    return (
+        rulebook.starts_with(r"\)? {people}\b", mention.after)
+        or rulebook.ends_with(context["identity"], mention.before)
+        or (not mention.before and rulebook.starts_with(context["aged"], mention.after))
     )
 
 

@@ -71,7 +71,7 @@ def _read_kinds(listed: list[Mention], before: str, after: str) -> None:
     context = load("context")
     identity = ends_with(context["identity"], before) or starts_with(context["identity_after"], after)
     for head, mention in pairwise(listed):
-        if mention.rule.id == "cis-or-trans" and head.kind in ("plain", "community"):
+        if mention.rule.id == "cis-or-trans" and head.kind in ("plain", "community", "identity"):
             mention.groups, mention.rule = genders_of(head.groups), replace(mention.rule, broad=False)
     beside_trans = any(mention.names_trans for mention in listed)
     named = any(mention.kind in NAMED for mention in listed)
