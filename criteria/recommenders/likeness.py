@@ -53,6 +53,8 @@ def gist(text: str) -> Gist:
     named = _SYNONYM.sub(lambda found: _MEANINGS[(found.lastindex or 1) - 1], text.lower())
     terms = _TERM.findall(re.sub(r"\bnon[- ]", "non", named))
     meant = frozenset(singular(term) for term in terms if term not in FILLER and term not in NEGATIONS)
+    if not meant and "years" in terms:  # "18 to 65 years"
+        meant = frozenset(["age"])
     return Gist(meant, is_negated(text), _weight(meant))
 
 
