@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 
 from transparency.assessment import RowResult
 from transparency.document import Document
+from transparency.pages import page_ranges
 
 # A long passage is pinned down by its best sentences; listing every page that it touches helps nobody.
 MOST_PLACES = 5
@@ -37,12 +37,6 @@ def places(document: Document, positions: Iterable[int]) -> str:
     for file, sentences in by_file.items():
         pages = sorted({sentence.page for sentence in sentences if sentence.page})
         headings = dict.fromkeys(" › ".join(filter(None, s.section[-2:])) or "No heading" for s in sentences)
-        where = _page_ranges(pages) if pages else "; ".join(headings)
+        where = page_ranges(pages, "p.", "pp.") if pages else "; ".join(headings)
         parts.append(where if file == document.sentences[0].file else f"{file}: {where}")
     return "; ".join(parts)
-
-
-def _page_ranges(pages: list[int]) -> str:
-    runs = ([page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0]))
-    ranges = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"pp. {ranges}" if len(pages) > 1 else f"p. {ranges}"

@@ -8,7 +8,8 @@ from transparency.document import TITLE_SECTION, Box, Document, Sentence
 from transparency.readers import limits, wording
 from transparency.readers.blocks import Block, Place
 from transparency.readers.captions import mark_captions, move_captions
-from transparency.readers.front_matter import trim_front_matter
+from transparency.readers.enclosures import without_checklists
+from transparency.readers.front_matter import trim_front_matter, without_letter
 from transparency.readers.outline import assign_levels
 from trialdesign.errors import UserError
 from trialdesign.text.sentences import split_sentences
@@ -28,10 +29,12 @@ def assemble(blocks: list[Block], file: str, notes: Sequence[str] = ()) -> Docum
     blocks = [block for block in blocks if _has_words(block.text) or block.level]
     if sum(len(block.text) for block in blocks) > limits.MAX_CHARACTERS or len(blocks) > limits.MAX_SENTENCES:
         raise limits.too_long()
+    blocks = without_checklists(without_letter(blocks))
     mark_captions(blocks)
     blocks = trim_front_matter(list(_without_contents(blocks)))
+    guessed = {id(block) for block in blocks if not (block.level or block.look.bold)}
     assign_levels(blocks)
-    blocks = _footnotes_last(move_captions(list(_without_references(blocks))))
+    blocks = _footnotes_last(move_captions(list(_without_references(blocks, guessed))))
     sentences = tuple(_sentences(blocks, file))
     if not sentences:
         raise UserError("This file holds no text to check.")
@@ -55,13 +58,15 @@ def _without_contents(blocks: list[Block]) -> Iterator[Block]:
             yield block
 
 
-def _without_references(blocks: list[Block]) -> Iterator[Block]:
-    """Leave out the reference list, but not the legends, statements and appendices that follow it."""
+def _without_references(blocks: list[Block], guessed: set[int]) -> Iterator[Block]:
+    """Leave out the reference list, but not the legends, statements and appendices that follow it.
+
+    `guessed` holds the ids of blocks whose type marks no heading, so that one may be a short reference.
+    """
     inside = False
     for block in blocks:
-        if block.role == "heading" and (
-            wording.is_usual_heading(block.text) or not wording.CITATION.search(block.text)
-        ):
+        cites = wording.CITATION if id(block) in guessed else wording.REFERENCE
+        if block.role == "heading" and (wording.is_usual_heading(block.text) or not cites.search(block.text)):
             inside = wording.is_named(block.text, wording.REFERENCES)
         elif (
             inside

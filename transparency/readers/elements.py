@@ -20,6 +20,7 @@ _SUB_ITEM = re.compile(r"\n(?=(?:[a-z]|[ivx]{1,4})[.)] |[•·◦])")
 
 
 def element_blocks(root: etree._Element) -> list[Block]:
+    etree.strip_elements(root, "del", "s", "strike", with_tail=False)
     blocks = list(_blocks(root))
     # A lone top heading that opens the text is its title.
     top = [block for block in blocks if block.level == 1 and block.text]

@@ -1,6 +1,7 @@
 """Which reader a file needs, judged by its content. Each is imported only when it is needed."""
 
 import re
+from typing import cast
 
 from transparency.document import Document
 from transparency.readers import limits
@@ -23,6 +24,8 @@ _REFUSED = {
     ): "This is an archive. Unpack it and upload its files.",
 }
 _OLE = b"\xd0\xcf\x11\xe0"
+_WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)+?Content-Type: multipart/related", re.IGNORECASE)
+_LATEX = re.compile(r"^[ \t]*\\documentclass\b", re.MULTILINE)
 _PROLOGUE = r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _HTML = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body|meta)\b", re.IGNORECASE | re.DOTALL)
 _HTML_FRAGMENT = re.compile(
@@ -63,9 +66,19 @@ def _blocks(data: bytes) -> list[Block]:
     return _text_blocks(data)
 
 
+def _archived_page(data: bytes) -> bytes:
+    """The HTML in what a browser or Word saves as "Web page, single file"."""
+    from email import message_from_bytes
+
+    pages = (part for part in message_from_bytes(data).walk() if part.get_content_type() == "text/html")
+    return next((cast(bytes, part.get_payload(decode=True)) for part in pages), b"")
+
+
 def _text_blocks(data: bytes) -> list[Block]:
     from trialdesign.text.decoding import decode
 
+    if _WEB_ARCHIVE.match(data[:2000]):
+        data = _archived_page(data)
     text = decode(data).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     start = text[:20_000]
     if len(re.findall("[\0-\x08\x0e-\x1a\ufffd]", start)) > max(2, len(start) / 50):
@@ -73,6 +86,8 @@ def _text_blocks(data: bytes) -> list[Block]:
             "This file is damaged or of a kind that cannot be read. "
             "Upload a PDF, Word (.docx), HTML, JATS XML, Markdown or plain text file."
         )
+    if _LATEX.search(start):
+        raise UserError("This is a LaTeX source file. Upload the PDF that it makes.")
     if not _HTML.match(start) and _XML.match(start):
         from transparency.readers.jats import read_jats
 

@@ -5,6 +5,7 @@ import re
 
 from transparency.readers import wording
 from transparency.readers.blocks import Block
+from transparency.readers.enclosures import end_of_letter
 from trialdesign.text.sentences import split_sentences
 
 LONGEST_TITLE = 450
@@ -17,6 +18,21 @@ _BYLINE_HEADING = re.compile(
 _NAME = r"[A-Z][^\W\d]*(?:-[^\W\d]+|\.)?(?: [A-Z][\w.’'-]*){1,3}[\d*†‡,a-z]{0,12}"
 _NAMES = re.compile(rf"{_NAME}(?: ?[,;&·]| and) ?(?:[\d,*]+ ?)?(?:and )?(?:{_NAME}|MD|PhD)")
 _ABOUT_THE_TRIAL = re.compile(r"\b(?:trial|study|protocol|randomi[sz]ed)\b", re.IGNORECASE)
+
+
+def without_letter(blocks: list[Block]) -> list[Block]:
+    """A cover letter goes with its letterhead and signature. A title that was marked as such stays."""
+    end = end_of_letter(blocks)
+    if end is None:
+        return blocks
+    titles = [block for block in blocks[:end] if block.role == "title"]
+    return titles + list(itertools.dropwhile(_is_signature, blocks[end + 1 :]))
+
+
+def _is_signature(block: Block) -> bool:
+    if block.role != "text" or _ABOUT_THE_TRIAL.search(block.text):
+        return False
+    return _is_byline(block, 0) or block.text.lower().startswith("on behalf")
 
 
 def trim_front_matter(blocks: list[Block]) -> list[Block]:
@@ -101,7 +117,8 @@ def _find_title(front: list[Block]) -> Block | None:
             continue
         if len(text) > LONGEST_TITLE or wording.is_usual_heading(text):
             return None
-        if not wording.IMPRINT.search(text):
+        is_identifier = len(text) < 50 and wording.IDENTIFIER.search(text)
+        if not (is_identifier or wording.IMPRINT.search(text)):
             # The opening of a pasted passage is no title.
             is_passage = text.endswith(".") and len(split_sentences(text)) > 1 and index + 1 < len(front)
             return None if is_passage else block
@@ -111,7 +128,9 @@ def _find_title(front: list[Block]) -> Block | None:
 def _is_byline(block: Block, position: int) -> bool:
     """`position` counts the blocks since the title, which a lone author's name follows closely."""
     text = block.text
-    if not text or wording.STATEMENT.search(text) or wording.KEYWORDS.match(text) or block.role == "footnote":
+    if not text or wording.KEYWORDS.match(text) or block.role == "footnote":
+        return False
+    if wording.STATEMENT.search(text) or wording.IDENTIFIER.search(text):
         return False
     if wording.is_named(text, wording.ARTICLE_TYPE, _BYLINE_HEADING) or wording.IMPRINT.search(text):
         return len(text) < 800

@@ -1,22 +1,47 @@
-"""Tables that hold prose, as a protocol's synopsis does, are read. Tables of figures are not."""
+"""Tables of prose, criteria or outcomes are read. Tables of figures are not."""
 
+import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from transparency.readers import wording
 from transparency.readers.blocks import Block
 
 Cell = list[Block]
 LONGEST_LABEL = 80
+_PLAN = re.compile(r"\b(?:outcome|end ?point|objective)s?\b", re.IGNORECASE)
+_FIGURE = re.compile(r"[^A-Za-z]*|[Xx]|N/?[AS]")
 
 
 def table_blocks(rows: list[list[Cell]]) -> Iterator[Block]:
-    """A row of a label and its text becomes "Label: text", so that the text keeps its meaning."""
-    rows = [[cell for cell in row if cell] for row in rows]
-    if not _holds_prose(rows):
+    head = [_text(cell) for cell in rows[0]] if rows else []
+    if head and all(len(name) <= LONGEST_LABEL and wording.CRITERIA.search(name) for name in head):
+        yield from _lists(rows)
         return
+    rows = [[cell for cell in row if cell] for row in rows]
+    if _holds_prose(rows):
+        yield from _labelled_rows(rows)
+    elif _lists_outcomes(rows):
+        yield from (Block("; ".join(map(_text, row))) for row in rows if row)
+
+
+def _text(cell: Cell) -> str:
+    return " ".join(block.text for block in cell)
+
+
+def _lists(rows: list[list[Cell]]) -> Iterator[Block]:
+    """Inclusion and exclusion criteria stand side by side, and a row's cells have nothing in common."""
+    for name, *cells in zip_longest(*rows, fillvalue=list[Block]()):
+        yield Block(f"{_text(name).rstrip(': ')}:")
+        for block in (block for cell in cells for block in cell):
+            yield Block(block.text if wording.LIST_MARKER.match(block.text) else f"• {block.text}")
+
+
+def _labelled_rows(rows: list[list[Cell]]) -> Iterator[Block]:
+    """A row of a label and its text becomes "Label: text", so that the text keeps its meaning."""
     for row in rows:
         if len(row) > 1 and len(row[0]) == 1 and len(row[0][0].text) <= LONGEST_LABEL:
-            label, first = row[0][0].text.rstrip(": "), row[1][0]
+            label, first = row[0][0].text.rstrip(":. "), row[1][0]
             if wording.LIST_MARKER.match(first.text):
                 row[0][0].text = f"{label}:"
             else:
@@ -29,12 +54,23 @@ def table_blocks(rows: list[list[Cell]]) -> Iterator[Block]:
                 yield block
 
 
+def _values(rows: list[list[Cell]]) -> list[str]:
+    """A table is judged without its first column, whose labels can be wordy in any table."""
+    return [_text(cell) for row in rows for cell in row[1:] or row]
+
+
 def _holds_prose(rows: list[list[Cell]]) -> bool:
-    """Judged without the first column, whose labels can be wordy in any table."""
-    values = [" ".join(block.text for block in cell) for row in rows for cell in row[1:] or row]
+    values = _values(rows)
     if not values:
         return False
     wordy = [value for value in values if sum(word[:2].isalpha() for word in value.split()) >= 6]
     if max(map(len, rows)) <= 2 and any(wording.STATEMENT.search(row[0][0].text) for row in rows if row):
         return bool(wordy) or any(wording.STATEMENT.search(value) for value in values)
     return len(wordy) >= len(values) / 4 and sum(map(len, wordy)) > sum(map(len, values)) * 0.6
+
+
+def _lists_outcomes(rows: list[list[Cell]]) -> bool:
+    """Outcomes with their instruments and time points, as against their results or a schedule's crosses."""
+    values = _values(rows[1:])
+    figures = sum(bool(_FIGURE.fullmatch(value)) or value[:1].isdigit() for value in values)
+    return figures < len(values) / 2 and any(_PLAN.search(_text(cell)) for cell in rows[0])

@@ -13,14 +13,13 @@ from trialdesign.errors import UserError
 
 _NEVER_TEXT = (
     *("script", "style", "noscript", "template", "svg", "nav", "button", "select", "textarea", "iframe"),
-    *("dialog", "annotation", "del"),
+    *("dialog", "annotation"),
 )
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "dialog", "search", "tooltip", "doc-bibliography"}
 _FURNITURE_CLASS = re.compile(
-    r"(?:^|[\s_-])(?:sr-only|screen-reader|visually-?hidden|offscreen|tooltip|breadcrumbs?|cookies?|share"
-    r"|social|"
-    r"advert\w*|toolbar|dropdown|popup|modal|goto|comments|related|recommended|associated-data|courtesy|"
-    r"ref-?list|(?:tw|tblwrap|table|table-wrap)-foot\w*)(?:$|[\s_-])",
+    r"(?:^|[\s_-])(?:sr-only|screen-reader|visually-?hidden|offscreen|tooltip|breadcrumbs?|cookies?|share|"
+    r"social|msocom\w*|advert\w*|toolbar|dropdown|popup|modal|goto|comments|related|recommended|"
+    r"associated-data|courtesy|ref-?list|(?:tw|tblwrap|table|table-wrap)-foot\w*)(?:$|[\s_-])",
     re.IGNORECASE,
 )
 _LINK_ONLY = re.compile(

@@ -61,6 +61,12 @@ STATEMENT = _any_case(
     r"|data (?:availability|sharing)|availability of data|contributions|contributors"
     r"|protocol (?:version|number)|version:? \d+\.\d|amendment)\b"
 )
+# What a running head or foot may be alone in saying: the protocol's version, or a registration number.
+IDENTIFIER = _any_case(
+    r"\b(?:version|amendment)\W{0,3}(?:(?:no|number)\W{1,3})?v?\d|\bv\.? ?\d{1,2}\.\d"
+    r"|\b(?:NCT|ISRCTN|ACTRN|DRKS|ChiCTR) ?\d{8}|\beudract\b"
+)
+CRITERIA = _any_case(r"\b(?:inclusion|exclusion|eligibility)(?: criteri(?:a|on)\b|\W*$)")
 AFFILIATION = _any_case(
     r"\b(?:universit\w+|department|dept|institute?|school of|faculty|college|hospital|centre|center"
     r"|division of|correspond\w+|author information|unit|e-?mail|tel|phone|fax|orcid|MD|PhD|MSc|MPH)\b|@"

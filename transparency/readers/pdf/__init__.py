@@ -2,13 +2,14 @@
 
 from transparency.readers import limits
 from transparency.readers.blocks import Block
+from transparency.readers.enclosures import end_of_letter, without_checklists
 from transparency.readers.pdf.body import find_body, mark_cells
 from transparency.readers.pdf.flow import Hyphens, flow
 from transparency.readers.pdf.furniture import without_furniture
 from transparency.readers.pdf.legibility import check_legibility
 from transparency.readers.pdf.lines import page_lines
 from transparency.readers.pdf.order import page_order
-from transparency.readers.pdf.paragraphs import page_paragraphs
+from transparency.readers.pdf.paragraphs import Paragraph, page_paragraphs
 from transparency.readers.pdf.sorting import sort_paragraphs
 from transparency.readers.pdf.synopsis import join_labels
 from transparency.readers.pdf.words import Page, open_pdf, read_page
@@ -18,7 +19,8 @@ def read_pdf(data: bytes) -> tuple[list[Block], list[str]]:
     """The blocks, and notes on any pages that could not be read."""
     pages = _pages(data)
     notes = check_legibility(pages)
-    page_by_page = [page_order(lines) for lines in without_furniture([page_lines(page) for page in pages])]
+    own_lines, identifiers = without_furniture([page_lines(page) for page in pages])
+    page_by_page = [page_order(lines) for lines in own_lines]
     lines = [line for page in page_by_page for line in page]
     if not lines:
         return [], notes
@@ -27,8 +29,13 @@ def read_pdf(data: bytes) -> tuple[list[Block], list[str]]:
     for page in page_by_page:
         mark_cells(page, body)
         paragraphs += join_labels(page_paragraphs(page, body), body)
+    if (end := end_of_letter(paragraphs)) and paragraphs[end].page < paragraphs[-1].page:
+        paragraphs = [paragraph for paragraph in paragraphs if paragraph.page > paragraphs[end].page]
+    paragraphs = without_checklists(paragraphs)
     sort_paragraphs(paragraphs, body)
-    return list(flow(paragraphs, Hyphens(lines))), notes
+    hyphens = Hyphens(lines)
+    running = [block for line in identifiers for block in flow([Paragraph([line], kind="footnote")], hyphens)]
+    return [*flow(paragraphs, hyphens), *running], notes
 
 
 def _pages(data: bytes) -> list[Page]:

@@ -19,8 +19,13 @@ _STAMP = re.compile(
 _LEADER = re.compile(r"(?:[.·…_] ?){5,}\s*(?:\d{1,3}|[ivx]+)?$")
 
 
-def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
+def without_furniture(pages: list[list[Line]]) -> tuple[list[list[Line]], list[Line]]:
+    """Each page's own lines, and one of each running line that gives a version or registration number."""
     repeated = _repeated(pages)
+    identifiers: dict[str, Line] = {}
+    for line in (line for lines in pages for line in lines if id(line) in repeated):
+        if match := wording.IDENTIFIER.search(line.text):
+            identifiers.setdefault(match[0], line)
     kept = []
     for lines in pages:
         lines = [line for line in lines if id(line) not in repeated and not _STAMP.fullmatch(line.text)]
@@ -34,7 +39,7 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
             or not (_in_margin(line) and _PAGE_NUMBER.fullmatch(line.text))
         ]
         kept.append(_without_contents(lines))
-    return kept
+    return kept, list(identifiers.values())
 
 
 def _in_margin(line: Line) -> bool:

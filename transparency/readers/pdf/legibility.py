@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from itertools import groupby
 
+from transparency.pages import page_ranges
 from transparency.readers.pdf.words import Page
 from trialdesign.errors import UserError
 
@@ -19,22 +19,24 @@ def check_legibility(pages: list[Page]) -> list[str]:
     legible = [page.number for page in pages if len(page.words) >= 20 and page.number not in garbled]
     if garbled and len(garbled) >= len(legible) / 4:
         raise UserError(
-            f"The text on {_listed(garbled)} of this PDF is garbled: its fonts do not say which letters they "
-            "show. A report would miss what is there. Upload the Word file, or export the PDF again."
+            f"The text on {page_ranges(garbled)} of this PDF is garbled: its fonts do not say which "
+            "letters they show. A report would miss what is there. "
+            "Upload the Word file, or export the PDF again."
         )
     # Figures on pages of their own commonly follow a manuscript's text.
     among_text = [number for number in pictures if len(legible) < 5 or number < legible[-1]]
     if among_text and len(among_text) >= len(legible) / 2:
         raise UserError(
-            f"This PDF is scanned: there is a picture and no text on {_listed(pictures)}. "
+            f"This PDF is scanned: there is a picture and no text on {page_ranges(pictures)}. "
             "Upload the Word file, or run text recognition (OCR) on the PDF first."
         )
     notes = []
     if garbled:
-        notes.append(f"The text on {_listed(garbled)} is garbled and was not checked.")
+        notes.append(f"The text on {page_ranges(garbled)} is garbled and was not checked.")
     if pictures:
         notes.append(
-            f"There is only a picture or scan on {_listed(pictures)}; anything stated there was not checked."
+            f"There is only a picture or scan on {page_ranges(pictures)}; "
+            "anything stated there was not checked."
         )
     return notes
 
@@ -60,12 +62,3 @@ def _is_garbled(text: str) -> bool:
     return (
         len(letters) > max(150, len(text) * 0.6) and sum(map(letters.count, "aeiouy")) < len(letters) * 0.24
     )
-
-
-def _listed(numbers: list[int]) -> str:
-    runs = [
-        [number for _, number in run]
-        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    ]
-    ranges = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"pages {ranges}" if len(numbers) > 1 else f"page {ranges}"

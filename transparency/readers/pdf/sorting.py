@@ -26,6 +26,7 @@ def sort_paragraphs(paragraphs: list[Paragraph], body: Body) -> None:
     drop_references(own, body)
     find_run_ins(own, body)
     _find_end_of_abstract(own, body)
+    _keep_criteria(own)
     for paragraph, following in zip(own, [*own[1:], None], strict=True):
         # A figure's page may carry just its number, with the legend elsewhere.
         if wording.CAPTION.fullmatch(paragraph.text) and not (
@@ -60,6 +61,16 @@ def _find_text(paragraphs: list[Paragraph], body: Body) -> None:
             paragraph.kind = "text"
         elif paragraph.in_table:
             paragraph.kind = ""
+
+
+def _keep_criteria(paragraphs: list[Paragraph]) -> None:
+    """A table of eligibility criteria is often the only place that gives them."""
+    inside = False
+    for paragraph in paragraphs:
+        if paragraph.kind == "caption":
+            inside = bool(wording.CRITERIA.search(paragraph.text[:80]))
+        elif inside and paragraph.in_table:
+            paragraph.kind = paragraph.kind or "aside"
 
 
 def _is_body(paragraph: Paragraph, body: Body) -> bool:

@@ -1,5 +1,6 @@
 """Word (.docx), read from its XML as it would look with every tracked change accepted."""
 
+import re
 import zipfile
 import zlib
 from io import BytesIO
@@ -16,6 +17,7 @@ from transparency.readers.word.numbering import Numbering
 from transparency.readers.word.styles import Styles, attribute
 from trialdesign.errors import UserError
 
+_MARGIN = re.compile(r"/(?:header|footer)\d*\.xml$")
 _OTHER_ARCHIVES = {
     "content.xml": "This is an OpenDocument file. Save it as Word (.docx) or PDF and upload that.",
     "xl/workbook.xml": "This is a spreadsheet, not a manuscript.",
@@ -34,6 +36,7 @@ def read_word(data: bytes) -> list[Block]:
                 for name in ("styles", "numbering", "footnotes", "endnotes")
                 for path in [join(dirname(main), f"{name}.xml")]
             )
+            margins = [parse_xml(archive.read(name)) for name in archive.namelist() if _MARGIN.search(name)]
     except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, NotImplementedError):
         raise UserError(
             "This Word file is damaged or cut short. Open it in Word and save it again."
@@ -48,7 +51,10 @@ def read_word(data: bytes) -> list[Block]:
         if (note.tag, attribute(note, "id")) in reader.cited_notes:
             texts = [block.text for block in reader.blocks(note)]
             blocks += [Block(text, "footnote") for text in texts if not wording.REFERENCE.search(text)]
-    return blocks
+    running = (reader.text_of(paragraph) for part in margins for paragraph in part.iter("p"))
+    return blocks + [
+        Block(text, "footnote") for text in dict.fromkeys(running) if wording.IDENTIFIER.search(text)
+    ]
 
 
 def _is_marked(heading: Block) -> bool:

@@ -16,6 +16,7 @@ from transparency.readers.word.styles import Properties, Styles, attribute, is_o
 
 # Deleted and moved text, earlier formatting, and the second copy of a text box that is kept for old versions.
 _UNREAD = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "Fallback"}
+_HIDDEN_OR_STRUCK_OUT = ("vanish", "strike", "dstrike")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNREAD_STYLE = re.compile(r"toc \d|table of figures|.*bibliography$")
 _BODY_LEVEL = 9
@@ -58,6 +59,9 @@ class BodyReader:
                 yield from (Block(b.text) if b.role == "heading" else b for b in self.blocks(box))
         yield from self._paragraph(runs, {})
 
+    def text_of(self, paragraph: etree._Element) -> str:
+        return tidy("".join(run.text for run in self._runs(paragraph, self._settings(paragraph), [])))
+
     def _settings(self, paragraph: etree._Element) -> Properties:
         own = properties(paragraph.find("pPr"))
         return self.styles.defaults | self.styles[own.get("pStyle", self.styles.normal)] | own
@@ -71,7 +75,7 @@ class BodyReader:
             own = properties(run.find("rPr"))
             settings = inherited | self.styles[own.get("rStyle", "")] | own
             text = "".join(self._text(child, boxes) for child in run)
-            if text and not is_on(settings, "vanish"):
+            if text and not any(is_on(settings, name) for name in _HIDDEN_OR_STRUCK_OUT):
                 size, bold, italic = (
                     number(settings, "sz", 22) / 2,
                     is_on(settings, "b"),
