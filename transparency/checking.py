@@ -10,6 +10,7 @@ from transparency.models import Attachment, Manuscript
 from transparency.readers import read_manuscript
 from transparency.readers.limits import MAX_SENTENCES
 from transparency.registry.numbers import find_registrations
+from transparency.revisions import last_checked_before
 from trialdesign.errors import UserError
 from trialdesign.progress import Progress
 
@@ -37,8 +38,8 @@ def check(manuscript: Manuscript, progress: Progress) -> None:
             boxes = (box for s in document.sentences if s.file == attachment.name for box in s.boxes)
             attachment.pages = max((box.page for box in boxes), default=0)
         Attachment.objects.bulk_update(attachments, ["pages"])
-        if manuscript.previous_id and not manuscript.checked:
-            verdicts.carry_over(manuscript, document)
+        if not manuscript.checked and (earlier := last_checked_before(manuscript)):
+            verdicts.carry_over(earlier, manuscript, document)
         verdicts.relocate(manuscript, document)
 
 

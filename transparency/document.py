@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 Role = Literal["title", "heading", "text", "caption", "footnote"]
@@ -78,6 +79,10 @@ class Document:
             sentences=tuple(Sentence.from_json(sentence) for sentence in record["sentences"]),
             notes=tuple(record.get("notes", ())),
         )
+
+    def by_file(self) -> list[tuple[Sentence, ...]]:
+        """The manuscript's own sentences, then each supplement's."""
+        return [tuple(group) for _, group in groupby(self.sentences, lambda sentence: sentence.file)] or [()]
 
     def with_supplements(self, supplements: Iterable["Document"]) -> "Document":
         """This manuscript followed by its supplements, whose sentences keep their file and pages.

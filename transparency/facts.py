@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from transparency.document import Document
-from transparency.findings import Findings, Status, Term
+from transparency.findings import Finding, Findings, Status, Term
 from transparency.quotes import Quote
 from transparency.registry.numbers import find_registrations
 
@@ -26,30 +26,37 @@ _PER_GROUP = re.compile(r"( \w+){0,2} (per|in each|for each) (\w+ )?(group|arm)\
 class Fact:
     label: str
     values: list[Quote]
+    # Shown when there are no values.
+    status: Status
 
 
-def key_facts(document: Document, findings: Findings) -> list[Fact]:
-    registrations = [found for found in find_registrations(document, findings) if found.own][:2]
-    facts = [Fact("Registration", [Quote(found.number, sentence=found.sentence) for found in registrations])]
+def key_facts(document: Document, findings: Findings, registration: str = "") -> list[Fact]:
+    """`registration` is the number that a person gave in place of the one that was found."""
+    numbers = find_registrations(document, findings)
+    places = {found.number: found.sentence for found in numbers}
+    own = [registration] if registration else [found.number for found in numbers if found.own][:2]
+    stated = [Quote(number, sentence=places.get(number)) for number in own]
+    facts = [_fact("Registration", stated, document, findings.items["3a_Registry_number"])]
+    main_length = len(document.by_file()[0])
     for label, wanted in FACTS.items():
         values: dict[str, Quote] = {}
         for item, most in wanted.items():
-            for key, value in _best_terms(document, [term for term in findings.terms if term.item == item])[
-                :most
-            ]:
+            terms = [term for term in findings.terms if term.item == item]
+            # An attached protocol says what was planned, so it only fills in what the manuscript leaves out.
+            terms = [term for term in terms if term.sentence < main_length] or terms
+            for key, value in _best_terms(document, terms)[:most]:
                 if not any(key in other or other in key for other in values):
                     values[key] = value
-        facts.append(
-            Fact(label, list(values.values()) or _sentence_instead(document, findings, next(iter(wanted))))
-        )
+        facts.append(_fact(label, list(values.values()), document, findings.items[next(iter(wanted))]))
     return facts
 
 
-def _sentence_instead(document: Document, findings: Findings, item: str) -> list[Quote]:
-    """The card must not say "not found" of an item that the checklist found."""
-    finding = findings.items[item]
+def _fact(label: str, values: list[Quote], document: Document, finding: Finding) -> Fact:
+    """The card must not say "not found" of an item that the checklist found, so its sentence stands in."""
     marked = finding.sentences[:1] if finding.status == Status.FOUND else ()
-    return [Quote(document.sentences[position].text, sentence=position) for position in marked]
+    return Fact(
+        label, values or [Quote(document.sentences[n].text, sentence=n) for n in marked], finding.status
+    )
 
 
 def _best_terms(document: Document, terms: list[Term]) -> list[tuple[str, Quote]]:

@@ -34,9 +34,12 @@ def submit(
     with _stored(user, [file, *supplements]) as uploads:
         manuscript = Manuscript(user=user, name=uploads[0].name, previous=previous, batch=batch)
         if previous:
-            manuscript.chosen_checklist = previous.checklist.key if previous.checked else ""
+            manuscript.chosen_checklist = (
+                previous.checklist.key if previous.checked else previous.chosen_checklist
+            )
             manuscript.chosen_registration = previous.chosen_registration
             manuscript.partner_id = previous.partner_id
+            manuscript.registry_record = previous.registry_record
         manuscript.save()
         _attach(manuscript, uploads)
         check_again(manuscript, queue=BATCH if batch else "")

@@ -67,7 +67,7 @@ class Report:
 
     @cached_property
     def facts(self) -> list[Fact]:
-        return key_facts(self.document, self.assessment.findings)
+        return key_facts(self.document, self.assessment.findings, self.manuscript.chosen_registration)
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from transparency.assessment import Assessment, RowResult
 from transparency.document import Document
 from transparency.findings import Status
+from transparency.models import Manuscript
 from transparency.quotes import Quote, places, quote
 
 _STANDING = {Status.FOUND: 3, Status.NOT_APPLICABLE: 3, Status.PARTLY: 2, Status.MISSING: 0}
@@ -39,6 +40,15 @@ class Edit:
     place: str
     # Runs of words, each marked "same", "added" or "removed".
     pieces: list[tuple[str, str]]
+
+
+def last_checked_before(revision: Manuscript) -> Manuscript | None:
+    """The version to compare with. An upload that could not be read must not cut the line of verdicts."""
+    versions = Manuscript.objects.defer("document", "findings")
+    earlier = versions.filter(pk=revision.previous_id).first()
+    while earlier and not earlier.checked:
+        earlier = versions.filter(pk=earlier.previous_id).first()
+    return earlier
 
 
 def row_changes(old: Document, before: Assessment, new: Document, after: Assessment) -> list[RowChange]:

@@ -17,6 +17,7 @@ ENGLISH_WORDS = frozenset(
 )
 LEAST_ENGLISH_SHARE = 0.07
 
+_HYPHENS = str.maketrans("‐‑–", "---")
 _WORD = re.compile(r"[^\W\d_]+")
 _OTHER_DESIGN = re.compile(
     r"systematic review|meta-?analys[ie]s|(scoping|narrative|literature|rapid|umbrella) review|case report"
@@ -29,7 +30,7 @@ _ANIMALS = re.compile(
     r"\b(rats?|mice|mouse|murine|rabbits?|piglets|zebrafish|in vitro(?! fertili))\b", re.IGNORECASE
 )
 _RANDOMISED_TITLE = re.compile(
-    r"(?<!non-)(?<!non)(?<!quasi-)randomi[sz]ed\b.{0,80}\b(trial|study)\b|\bRCT\b", re.IGNORECASE
+    r"(?<!non[- ])(?<!non)(?<!quasi[- ])randomi[sz]ed\b.{0,80}\b(trial|study)\b|\bRCT\b", re.IGNORECASE
 )
 _ALLOCATION = re.compile(
     r"\b(were|was|be|are|is|been|being|we)( \w+){0,2} (randomi[sz]ed?\b|randomly (assign|allocat|divid))"
@@ -54,11 +55,12 @@ def screen(document: Document) -> str:
 
 
 def _why_not_a_trial(title: str, sentences: Sequence[Sentence]) -> str:
+    title = title.translate(_HYPHENS)
     if _RANDOMISED_TITLE.search(title):
         return ""
     if match := _OTHER_DESIGN.search(title) or _ANIMALS.search(title):
         return f"its title says “{match[0]}”"
     own_work = (s for s in sentences if not may_describe_other_trials(s))
-    if not any(_ALLOCATION.search(sentence.text) for sentence in own_work):
+    if not any(_ALLOCATION.search(sentence.text.translate(_HYPHENS)) for sentence in own_work):
         return "it does not say that participants are assigned at random"
     return ""

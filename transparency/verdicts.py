@@ -66,14 +66,14 @@ def relocate(manuscript: Manuscript, document: Document) -> None:
         Verdict.objects.bulk_update(verdicts, ["chosen", "seen"])
 
 
-def carry_over(revision: Manuscript, document: Document) -> None:
+def carry_over(earlier: Manuscript, revision: Manuscript, document: Document) -> None:
     """Keep "not applicable", and "reported" where the evidence stands word for word.
 
     The other verdicts asked for a change, so the revision must be judged afresh.
     """
     files = {_letters(sentence.text): sentence.file for sentence in reversed(document.sentences)}
     kept = []
-    for verdict in Verdict.objects.filter(manuscript__revisions=revision):
+    for verdict in Verdict.objects.filter(manuscript=earlier):
         quotes = (
             (verdict.seen if verdict.chosen is None else verdict.chosen)
             if verdict.status == Status.FOUND
@@ -96,6 +96,10 @@ def forget_file(manuscript: Manuscript, name: str) -> None:
 
 
 def _verdict(manuscript: Manuscript, result: RowResult) -> Verdict:
+    """Also fixes the checklist, or a later run that detects the other kind would hide the verdict."""
+    Manuscript.objects.filter(pk=manuscript.pk, chosen_checklist="").update(
+        chosen_checklist=manuscript.checklist.key
+    )
     verdicts = manuscript.verdicts.select_for_update()
     return verdicts.get_or_create(
         manuscript=manuscript, checklist=manuscript.checklist.key, number=result.row.number

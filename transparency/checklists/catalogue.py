@@ -23,8 +23,3 @@ def read_yaml(name: str) -> Any:
 @cache
 def items() -> dict[str, Item]:
     return {name: Item(name, **fields) for name, fields in read_yaml("items").items()}
-
-
-def corpus_items() -> list[str]:
-    """The 83 items that the model learns. The corpus starts each name with a number."""
-    return [name for name in items() if name[0].isdigit()]

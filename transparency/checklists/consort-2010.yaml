@@ -47,7 +47,7 @@ sections:
       related: [8c_Design_Centers, 10b_Center_interventionist_inclusion]
     - number: "5"
       topic: Interventions
-      asks: Each group's intervention, in enough detail to repeat it
+      asks: Each group's intervention, with how and when it was given, in enough detail to repeat it
       needs: [11a_Intervention_Description]
       related: [11b_Intervention_Modification, 11c_Intervention_Monitoring, 11d_Intervention_Concomitant]
       essential: true
@@ -95,6 +95,7 @@ sections:
       needs: [17a_Masking_People_masked or 17b_Masking_Not_masked]
       related: [17c_Masking_Type]
       essential: true
+      unchecked: how they were blinded
     - number: "11b"
       topic: Likeness of interventions
       asks: How alike the interventions were

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from transparency.checklists.catalogue import items, read_yaml
-
-Kind = Literal["protocol", "results"]
+from transparency.model.prediction import Kind
 
 # The current edition comes first.
 EDITIONS: dict[str, tuple[str, ...]] = {
     "protocol": ("spirit-2025", "spirit-2013"),
     "results": ("consort-2025", "consort-2010"),
 }
+KEYS = [key for keys in EDITIONS.values() for key in keys]
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ class Row:
     # Items that should be left out, each with the reason.
     unwanted: dict[str, str] = field(default_factory=dict)
 
+    def qualified(self, text: str) -> str:
+        return f"{text} (if applicable)" if self.conditional else text
+
 
 @dataclass(frozen=True)
 class Checklist:
@@ -59,9 +62,6 @@ class Checklist:
     credit: str
     rows: tuple[Row, ...]
 
-    def row(self, number: str) -> Row | None:
-        return next((row for row in self.rows if row.number == number), None)
-
 
 @cache
 def checklist(key: str) -> Checklist:
@@ -70,9 +70,9 @@ def checklist(key: str) -> Checklist:
     return Checklist(key, data["name"], data["kind"], data["credit"], rows)
 
 
-def checklist_for(kind: str, key: str | None = None) -> Checklist:
-    """The edition named by `key` if it suits this kind of manuscript, or else the current one."""
-    return checklist(key if key and key in EDITIONS[kind] else EDITIONS[kind][0])
+def checklist_for(kind: str) -> Checklist:
+    """The current edition for this kind of manuscript."""
+    return checklist(EDITIONS[kind][0])
 
 
 def _row(section: str, **fields: Any) -> Row:

@@ -69,7 +69,7 @@ sections:
   Methods:
     - number: "9"
       topic: Setting
-      asks: Kinds of setting and countries
+      asks: Kinds of setting, countries, and where to get the list of sites
       needs: [9_Setting]
     - number: "10"
       topic: Eligibility
@@ -135,6 +135,7 @@ sections:
       needs: [17a_Masking_People_masked or 17b_Masking_Not_masked]
       related: [17c_Masking_Type, 17e_Masking_Similarity]
       essential: true
+      unchecked: how they will be blinded
     - number: "17b"
       topic: Unblinding
       asks: When and how to unblind
@@ -142,7 +143,7 @@ sections:
       conditional: true
     - number: "18a"
       topic: Data collection
-      asks: Plans, instruments and quality steps
+      asks: Plans, quality steps, and the instruments with their reliability and validity
       needs: [18a_Data_Collection]
     - number: "18b"
       topic: Retention
@@ -169,7 +170,7 @@ sections:
       essential: true
     - number: "21a"
       topic: Data monitoring committee
-      asks: Members, role and independence, or why there is none
+      asks: Members, role, line of reporting and independence, or why there is none
       needs: [21a_Data_monitoring_committee]
     - number: "21b"
       topic: Interim analyses
@@ -178,13 +179,14 @@ sections:
       conditional: true
     - number: "22"
       topic: Harms
-      asks: How they will be collected, assessed and reported
+      asks: How they will be collected, assessed, reported and managed
       needs: [22_Harms_non-systematic]
       essential: true
     - number: "23"
       topic: Auditing
-      asks: How and how often conduct will be audited
+      asks: How and how often conduct will be audited, and whether independently
       needs: [23_Auditing]
+      unchecked: that the auditors are independent
       conditional: true
   Ethics and dissemination:
     - number: "24"
@@ -212,13 +214,14 @@ sections:
       needs: [27_Confidentiality]
     - number: "28"
       topic: Conflicts of interest
-      asks: Those of the principal investigators
+      asks: Those of the principal investigators, for the trial and for each site
       needs: [28_Financial_interests]
       essential: true
     - number: "29"
       topic: Access to data
-      asks: Who will have the final dataset
+      asks: Who will have the final dataset, and any contract that limits the investigators' access
       needs: [29_Data_access]
+      unchecked: contracts that limit access
     - number: "30"
       topic: Care after the trial
       asks: Later care, and compensation for harm
@@ -226,7 +229,7 @@ sections:
       conditional: true
     - number: "31a"
       topic: Dissemination
-      asks: How results will reach participants, professionals and the public
+      asks: How results will reach participants, professionals and the public, and any limits on publishing
       needs: [31a_Dissemination]
     - number: "31b"
       topic: Authorship

@@ -23,13 +23,13 @@ Case = tuple[Sequence[Sentence], set[int]]
 def measure(corpus: Path, consort_tm: Path) -> dict[str, Counter[str]]:
     """An article is right when a sentence that is shown reports the topic."""
     labels = yaml.safe_load(Path(__file__).with_name("labels.yaml").read_bytes())
-    held_out = [article for article in read_corpus(corpus) if article.pair % 3]
+    articles = read_corpus(corpus)
     papers = defaultdict(list)
     for row in read_rows(consort_tm):
         papers[row["PMCID"]].append(row)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for name, detector in detectors().items():
-        cases = list(_corpus_cases(held_out, labels[name]))
+        cases = list(_corpus_cases(articles, labels[name]))
         if item := labels[name].get("consort_tm"):
             cases += [_consort_tm_case(rows, item) for rows in papers.values()]
         for sentences, truth in cases:
@@ -44,7 +44,7 @@ def measure(corpus: Path, consort_tm: Path) -> dict[str, Counter[str]]:
 def _corpus_cases(articles: list[Article], labels: dict[str, Any]) -> Iterator[Case]:
     """These labels are of whole articles, so any sentence of a reporting article counts."""
     for article in articles:
-        if article.kind in labels["kinds"]:
+        if article.kind in labels["kinds"] and article.pair % 3 in labels["thirds"]:
             reports = (
                 article.pmcid in labels["only"]
                 if "only" in labels

@@ -34,7 +34,7 @@ Background:
 
 Public_involvement:
   keep: 6
-  measured: {right: 9, wrong: 0, missed: 11}
+  measured: {right: 9, wrong: 0, missed: 0}
   rules:
     - under: >-
         \b(patients?|public|consumers?|service[\s-]users?|lived\sexperience)\b
@@ -53,6 +53,20 @@ Public_involvement:
           \b(patient|consumer|service[\s-]user|lay|carer|parent|public|community|youth)\s
           (advisory\s(group|board|panel|committee|council)|representatives?|advis[eo]rs?|members?\sof|research\spartners?)\b
       unless: consent
+    # Boards and committee seats that are named without the word "involvement".
+    - says: >-
+        \b(patient|consumer|user|carer|caregiver|parent|family|public|community|youth|stakeholder|lived[\s-]experience)
+          [\s-](advisory|reference|steering)\s(groups?|boards?|panels?|committees?|councils?)
+        | \b(lay|patient|consumer|service[\s-]user)\s(members?|representatives?|co-?(investigator|applicant|researcher)s?)\b
+        | \b(designed|developed|planned|chosen|selected)\b [^.;]{0,40} \b(collaboration|consultation|partnership)\swith\b
+          [^.;]{0,60} \b(patients|consumers|service[\s-]users|carers|community\s(members|leaders|representatives))
+        | \b(engaged|involved|consulted)\b [^.;]{0,20} \b(stakeholders|patients|consumers|service[\s-]users)\b
+          [^.;]{0,120} \b(to|in\sthe)\sdesign
+        | \b(input|feedback|advice)\sfrom\b [^.;]{0,120} \b(community\sstakeholders|patient\s(advocates|partners|groups))
+        | \b(designed|developed|done|conducted)\swithout\s(\w+\s){0,3}(involvement|input)\b [^.;]{0,20} \b(patients|public)
+        | \bwithout\s(patient|public)\sinvolvement | community[\s-]based\sparticipatory\sresearch
+      unless: consent | \bfees\b | honorari
+      outside: introduction | background | interests? | disclosure
 
 Interpretation:
   keep: 8
@@ -112,12 +126,21 @@ Limitations:
 
 Protocol_version:
   keep: 3
-  measured: {right: 6, wrong: 0, missed: 2}
+  measured: {right: 7, wrong: 0, missed: 1}
   rules:
     - says: >-
         \b(protocol|amendment)\b [^.;]{0,40}? (\bversion\b\W{0,3}((number|no|is|was|of|the|protocol)\W{1,3}){0,4}v?\d | \bv\.?\s?\d)
         | (\bversion\s?:?\s?v?|\bv\.?\s?)\d[\d.]* [^;]{0,40}? \bof\s(the|this)\s(\w+\s){0,2}protocol
-        | ^\W*(final\s)?version\W{0,3}((number|no)\W{1,3})?\d[\d.]*\W[^;]{0,30}\b(19|20)\d\d\W*$
+        | ^\W*(final\s)?version\W{0,3}((number|no)\W{1,3})?\d[\d.]*\W[^;]{0,30}\b(19|20)\d\d\W*(page[\d\sof/]*)?$
+        | \bprotocol\s(version|revision|issue\sdate|amendment\s(number|no)\b|date\b) [^;]{0,60}? (\d|\b(one|two|three|original)\b)
+        | \b(first|second|third|fourth|fifth|sixth|\d+(st|nd|rd|th))\s(protocol\sversion|(version|revision)\sof\sthe\s(\w+\s)?protocol)
+        | \bversion\sof\s(the|this)\s(\w+\s)?protocol\b [^;]{0,30} \d
       unless: \b(software|SPSS|SAS|Stata|CTCAE|RECIST|MedDRA)\b
-    - under: protocol\sversion | version\s(history|control)
+    - under: protocol\sversion | version\s(history|control) | revision\s(history|chronology)
       says: \d
+    # Where protocols give their version, it needs no "protocol" beside it.
+    - under: (trial|study)\sstatus | administrative | registration | ethic | amendment | footnotes
+      says: \bversion\W{0,3}((number|no)\W{1,3})?v?\d | \bv\.?\s?\d+\.\d
+      unless: >-
+        \b(software|SPSS|SAS|Stata|CTCAE|RECIST|MedDRA|Helsinki|licen[cs]e|consent\sform|R\s\W?version
+        | template | referees | peer\sreview)

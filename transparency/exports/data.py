@@ -29,7 +29,7 @@ def csv_rows(report: Report) -> Iterator[tuple[str, ...]]:
             report.assessment.checklist.name,
             row.number,
             row.section,
-            row.topic + (" (if applicable)" if row.conditional else ""),
+            row.qualified(row.topic),
             result.label,
             entry.decided_by,
             result.machine_status.label,

@@ -72,11 +72,10 @@ def _cells(entry: Entry) -> list[str]:
         where = "N/A"
     elif where and result.status not in (Status.FOUND, Status.PARTLY):
         where = f"Possibly {where}"
-    asks = row.asks + (" (if applicable)" if row.conditional else "")
     return [
         row.topic,
         row.number,
-        asks,
+        row.qualified(row.asks),
         where,
         f"{result.label} ({entry.decided_by.lower()})",
         result.decision.note,

@@ -81,7 +81,8 @@ def record_account(record: Record) -> Account:
 
 
 def manuscript_account(name: str, document: Document, findings: Findings) -> Account:
-    sentences = document.sentences
+    """Supplements are left out: an attached protocol would agree with the record whatever the paper says."""
+    sentences = document.by_file()[0]
     own = [
         position
         for position, sentence in enumerate(sentences)
@@ -91,7 +92,7 @@ def manuscript_account(name: str, document: Document, findings: Findings) -> Acc
 
     def about(*items: str) -> list[int]:
         marked = (position for item in items for position in findings.items[item].sentences[:MOST_SENTENCES])
-        return sorted({position for position in marked if sentences[position].role != "heading"})
+        return sorted({n for n in marked if n < len(sentences) and sentences[n].role != "heading"})
 
     def quotes(positions: list[int]) -> list[Quote]:
         return [quote(document, position) for position in dict.fromkeys(positions)]
@@ -105,7 +106,7 @@ def manuscript_account(name: str, document: Document, findings: Findings) -> Acc
         totals = dict.fromkeys([*counts, sum(counts)] if counts else [])
         account.sizes += [Claim(Size(count, reached=True), said) for count in totals]
     for term in findings.terms:
-        if term.item == "14a_Sample_size":
+        if term.item == "14a_Sample_size" and term.sentence < len(sentences):
             said = quote(document, term.sentence)
             per_group = bool(_PER_GROUP.search(said.text))
             planned = wording.numbers(said.text[term.start : term.end])

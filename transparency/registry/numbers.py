@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
@@ -15,6 +16,19 @@ from transparency.sections import may_describe_other_trials
 _DASHES = str.maketrans("‐‑‒–—−\xa0", "------ ")
 _LONG_NUMBER = re.compile(r"\d{6}")
 _REGISTERED = re.compile(r"regist|identifier", re.IGNORECASE)
+_CLAIMED = re.compile(
+    r"(?:trial|study) registration"
+    r"|\b(?:this|our) (?:\w+ )?(?:trial|study) (?:is|was|has been) (?:\w+ )?registered",
+    re.IGNORECASE,
+)
+
+
+class _Doubts(NamedTuple):
+    """Reasons to think that a number is another trial's, the strongest first."""
+
+    cited: bool
+    in_passing: bool
+    attached: bool
 
 
 @dataclass(frozen=True)
@@ -52,19 +66,16 @@ def find_registrations(document: Document, findings: Findings) -> list[Registrat
     mentions = []
     for position, sentence in enumerate(document.sentences):
         for found in registrations_in(sentence.text):
-            stated = position in marked or bool(
-                _REGISTERED.search(" ".join([*sentence.section, sentence.text]))
+            context = " ".join([*sentence.section, sentence.text])
+            claimed = position in marked or bool(_CLAIMED.search(context))
+            doubts = _Doubts(
+                cited=may_describe_other_trials(sentence) and not claimed,
+                in_passing=not (claimed or _REGISTERED.search(context)),
+                attached=sentence.file != document.sentences[0].file,
             )
-            aside = may_describe_other_trials(sentence)
-            rank = (
-                aside and position not in marked,
-                not stated,
-                not found.number.startswith("NCT"),
-                position,
-            )
-            mentions.append((rank, replace(found, sentence=position)))
-    mentions.sort(key=lambda mention: mention[0])
+            mentions.append((doubts, replace(found, sentence=position)))
+    mentions.sort(key=lambda mention: (mention[0], not mention[1].number.startswith("NCT")))
     unique: dict[str, Registration] = {}
-    for rank, found in mentions:
-        unique.setdefault(found.number, replace(found, own=not rank[0] and rank[1] == mentions[0][0][1]))
+    for doubts, found in mentions:
+        unique.setdefault(found.number, replace(found, own=not doubts.cited and doubts == mentions[0][0]))
     return list(unique.values())

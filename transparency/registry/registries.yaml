@@ -33,3 +33,20 @@
   pattern: 'DRKS[ #:-]{0,2}(\d{8})'
   number: DRKS{0}
   link: https://drks.de/search/en/trial/DRKS{0}
+# These link to the WHO's portal too.
+- name: UMIN
+  pattern: 'UMIN ?(\d{9})'
+  number: UMIN{0}
+  link: https://trialsearch.who.int/Trial2.aspx?TrialID=JPRN-UMIN{0}
+- name: jRCT
+  pattern: 'jRCT ?(\d{10})'
+  number: jRCT{0}
+  link: https://trialsearch.who.int/Trial2.aspx?TrialID=JPRN-jRCT{0}
+- name: IRCT
+  pattern: 'IRCT ?(\d{12,14}N\d{1,3})'
+  number: IRCT{0}
+  link: https://trialsearch.who.int/Trial2.aspx?TrialID=IRCT{0}
+- name: PACTR
+  pattern: 'PACTR ?(\d{15})'
+  number: PACTR{0}
+  link: https://trialsearch.who.int/Trial2.aspx?TrialID=PACTR{0}

@@ -1,6 +1,7 @@
 """A manuscript beside its earlier version, its registry record, and its protocol or results paper."""
 
 from itertools import islice
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -24,22 +25,18 @@ def changes(request: Request, report: Report) -> HttpResponse:
     manuscript = report.manuscript
     if not manuscript.previous_id:
         return redirect("transparency:files", manuscript.pk)
-    earlier = own_report(request, manuscript.previous_id)
-    context = {"manuscript": manuscript, "earlier": earlier.manuscript}
+    checked = revisions.last_checked_before(manuscript)
+    earlier = own_report(request, checked.pk if checked else manuscript.previous_id)
+    context: dict[str, Any] = {"manuscript": manuscript, "earlier": earlier.manuscript}
     if earlier.manuscript.checked:
         earlier.manuscript.chosen_checklist = manuscript.checklist.key
         rows = revisions.row_changes(earlier.document, earlier.assessment, report.document, report.assessment)
         edits = list(islice(revisions.edits(earlier.document, report.document), MOST_EDITS + 1))
-        return render(
-            request,
-            "transparency/changes.html",
-            context
-            | {
-                "groups": revisions.grouped(rows),
-                "edits": edits[:MOST_EDITS],
-                "cut": len(edits) > MOST_EDITS,
-            },
-        )
+        context |= {
+            "groups": revisions.grouped(rows),
+            "edits": edits[:MOST_EDITS],
+            "cut": len(edits) > MOST_EDITS,
+        }
     return render(request, "transparency/changes.html", context)
 
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from transparency import verdicts
 from transparency.assessment import RowResult
-from transparency.checklists import EDITIONS, checklist
+from transparency.checklists import EDITIONS, KEYS, checklist, checklist_for
 from transparency.forms import VerdictForm
 from transparency.layout import pages_html, text_html
 from transparency.pictures import page_picture
@@ -16,8 +16,6 @@ from transparency.reports import Report
 from transparency.views.access import cleaned, own_manuscript, own_report, with_report
 from trialdesign.errors import UserError
 from trialdesign.http import Request
-
-CHECKLISTS = [key for keys in EDITIONS.values() for key in keys]
 
 
 def detail(request: Request, key: UUID) -> HttpResponse:
@@ -31,10 +29,7 @@ def detail(request: Request, key: UUID) -> HttpResponse:
         "report": report,
         "text": text_html(report.document),
         "has_pages": manuscript.attachments.filter(pages__gt=0).exists(),
-        "kinds": [
-            ("Protocol", checklist(EDITIONS["protocol"][0])),
-            ("Results paper", checklist(EDITIONS["results"][0])),
-        ],
+        "kinds": [("Protocol", checklist_for("protocol")), ("Results paper", checklist_for("results"))],
         "editions": [checklist(edition) for edition in EDITIONS[kind]],
         "choices": verdicts.CHOICES,
     }
@@ -56,7 +51,7 @@ def picture(request: Request, key: UUID, file: int, page: int) -> HttpResponse:
 @require_POST
 def choose_checklist(request: Request, key: UUID) -> HttpResponse:
     manuscript = own_manuscript(request, key)
-    if request.POST.get("checklist") not in CHECKLISTS:
+    if request.POST.get("checklist") not in KEYS:
         raise UserError("There is no such checklist.")
     manuscript.chosen_checklist = request.POST["checklist"]
     manuscript.save(update_fields=["chosen_checklist"])

@@ -1,7 +1,7 @@
 import pytest
 
 from transparency.assessment import assess
-from transparency.checklists import EDITIONS, checklist, corpus_items, items
+from transparency.checklists import KEYS, checklist, items
 from transparency.detectors import detectors
 from transparency.facts import key_facts
 from transparency.findings import Status
@@ -10,7 +10,7 @@ from transparency.model import ITEMS
 SIZES = {"spirit-2025": 53, "spirit-2013": 51, "consort-2025": 42, "consort-2010": 37}
 
 
-@pytest.mark.parametrize("key", [key for keys in EDITIONS.values() for key in keys])
+@pytest.mark.parametrize("key", KEYS)
 def test_an_edition_has_all_its_rows_each_with_advice_and_known_items(key):
     rows = checklist(key).rows
     assert len({row.number for row in rows}) == len(rows) == SIZES[key]
@@ -22,8 +22,7 @@ def test_an_edition_has_all_its_rows_each_with_advice_and_known_items(key):
 
 
 def test_every_item_has_something_that_finds_it():
-    assert set(corpus_items()) == set(ITEMS)
-    assert set(items()) - set(ITEMS) == set(detectors())
+    assert set(items()) == {*ITEMS, *detectors()}
 
 
 def test_a_partly_found_row_says_which_part_is_missing(model, read, paper):
@@ -85,6 +84,19 @@ def test_key_facts_quote_the_manuscript_and_skip_other_trials_numbers(model, rea
     assert facts["Sample size"] == ["240"]
     assert facts["Sequence generation"] == ["computer-generated", "simple randomisation"]
     assert facts["Analysis population"] == []
+
+
+def test_a_fact_that_the_model_cannot_find_reliably_is_not_called_missing(model, read, paper):
+    model.unreliable.add("20c_Statistical_methods_Analysis_population")
+    document = read(paper)
+    assert key_facts(document, assess(document).findings)[-1].status == Status.BY_HAND
+
+
+def test_a_number_that_the_paper_claims_counts_in_the_discussion_too(model, read, paper):
+    moved = paper.replace("NCT01234567", "is planned").replace(
+        "several limitations.", "several limitations. This trial is registered as ISRCTN12345678."
+    )
+    assert assess(read(moved)).row("2").status == Status.FOUND
 
 
 def test_a_sample_size_per_group_says_so(model, read, paper):

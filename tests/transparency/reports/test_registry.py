@@ -120,6 +120,9 @@ def test_another_users_manuscript_cannot_be_paired(signed_in, manuscript, other_
         ),
         ("DRKS00012345", [("DRKS", "DRKS00012345")]),
         ("CTRI/2019/05/012345", [("CTRI", "CTRI/2019/05/012345")]),
+        ("UMIN000012345, jRCT1031200123", [("UMIN", "UMIN000012345"), ("jRCT", "jRCT1031200123")]),
+        ("IRCT20200101012345N1", [("IRCT", "IRCT20200101012345N1")]),
+        ("PACTR202001234567891", [("PACTR", "PACTR202001234567891")]),
         ("NCT012345678, on 2015-01-12", []),
     ],
 )

@@ -5,6 +5,7 @@ import docx
 import pytest
 
 from transparency.document import Document, Sentence
+from transparency.models import Manuscript
 from transparency.quotes import places
 from transparency.verdicts import relocate
 
@@ -134,6 +135,22 @@ def test_a_revision_shows_what_changed_and_keeps_only_verdicts_that_still_hold(
     assert "<del>regional</del> <ins>national</ins>" in response.text
     signed_in.post(f"{manuscript.get_absolute_url()}delete/")
     assert rows(revision)["2"]["status"] == "found"
+
+
+def test_verdicts_pass_over_a_revision_that_could_not_be_read(
+    signed_in, manuscript, upload, paper, decide, rows
+):
+    decide(manuscript, "23b", "not_applicable")
+    damaged = upload(b"%PDF-1.4\n cut short", url=f"{manuscript.get_absolute_url()}files/")
+    revision = upload(paper.replace("regional", "national"), url=f"{damaged.get_absolute_url()}files/")
+    assert rows(revision)["23b"]["status"] == "not_applicable"
+    assert "<ins>national</ins>" in signed_in.get(f"{revision.get_absolute_url()}changes/").text
+
+
+def test_verdicts_stay_in_view_when_a_new_model_detects_the_other_kind(manuscript, decide, rows):
+    decide(manuscript, "23b", "not_applicable")
+    Manuscript.objects.update(detected_kind="protocol")
+    assert rows(manuscript)["23b"]["status"] == "not_applicable"
 
 
 def test_changing_the_status_alone_keeps_the_note(signed_in, manuscript, rows, decide):

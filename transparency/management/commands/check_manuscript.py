@@ -4,7 +4,7 @@ from typing import Any
 
 from transparency.analysis import analyse
 from transparency.assessment import Assessment, fill
-from transparency.checklists import EDITIONS, checklist, checklist_for
+from transparency.checklists import KEYS, checklist, checklist_for
 from transparency.document import Document
 from transparency.exports.records import checklist_record
 from transparency.model import Prediction
@@ -22,7 +22,7 @@ class Command(BaseCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument(
             "--checklist",
-            choices=[key for keys in EDITIONS.values() for key in keys],
+            choices=KEYS,
             help="By default, the 2025 edition for the kind of manuscript that is detected.",
         )
 
@@ -82,7 +82,7 @@ def _text(path: Path, document: Document, assessment: Assessment) -> str:
     counts = ", ".join(f"{n} {status.label.lower()}" for status, n in assessment.counts.items() if n)
     lines.append(f"{assessment.checklist.name}: {counts}")
     for result in assessment.rows:
-        topic = result.row.topic + (" (if applicable)" if result.row.conditional else "")
+        topic = result.row.qualified(result.row.topic)
         lines.append(f"  {result.row.number:<4} {result.label:<14} {topic}")
         if result.is_gap:
             lines.append(f"{'':22}{result.advice}")
