@@ -71,12 +71,13 @@ def _without_references(blocks: list[Block], guessed: set[int]) -> Iterator[Bloc
         elif (
             inside
             and block.role == "text"
+            and not block.in_table
             and wording.is_passage(block.text)
             and not _is_statement(block.text)
         ):
             inside = False
             yield Block("", "heading", level=1)
-        if not inside or block.role in ("caption", "footnote"):
+        if not inside or block.in_table or block.role in ("caption", "footnote"):
             yield block
         elif _is_statement(block.text):
             yield Block(block.text, "footnote", places=block.places)

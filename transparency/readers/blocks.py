@@ -53,6 +53,8 @@ class Block:
     level: int = 0
     look: Look = field(default_factory=Look)
     places: list[Place] = field(default_factory=list)
+    # Such text goes wherever the caption above it goes.
+    in_table: bool = False
 
 
 def tidy(text: str) -> str:

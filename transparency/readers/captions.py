@@ -1,7 +1,6 @@
 """Captions of tables and figures, which belong with the prose that cites them."""
 
 import re
-from collections import defaultdict
 
 from transparency.readers import wording
 from transparency.readers.blocks import Block
@@ -19,6 +18,8 @@ def mark_captions(blocks: list[Block]) -> None:
             label.text += " " + block.text
             label.places += [place.shifted(shift) for place in block.places]
             continue
+        # A table without a caption is only layout, and may even hold the reference list.
+        block.in_table &= bool(kept) and (kept[-1].role == "caption" or kept[-1].in_table)
         kept.append(block)
     blocks[:] = kept
 
@@ -30,7 +31,8 @@ def _is_bare_label(block: Block) -> bool:
 def move_captions(blocks: list[Block]) -> list[Block]:
     """Put a caption that stands in a section which never cites it after the paragraph that first does.
 
-    Typesetters float tables to any page, and authors collect them after the references.
+    Typesetters float tables to any page, and authors collect them after the references. What was read of a
+    table moves with its caption.
     """
     first_mention: dict[tuple[str, str], int] = {}
     cited_in = set()
@@ -38,7 +40,7 @@ def move_captions(blocks: list[Block]) -> list[Block]:
     section = 0
     for index, block in enumerate(blocks):
         section += block.role == "heading"
-        if block.role == "text":
+        if block.role == "text" and not block.in_table:
             for mention in wording.MENTION.finditer(block.text):
                 first_mention.setdefault(_key(mention), index)
                 cited_in.add((_key(mention), section))
@@ -51,14 +53,11 @@ def move_captions(blocks: list[Block]) -> list[Block]:
         for index, key, section in captions
         if key in first_mention and (key, section) not in cited_in
     }
-    following = defaultdict(list)
     for index, block in enumerate(blocks):
-        following[target.get(index, index)].append(block)
-    return [
-        block
-        for index in sorted(following)
-        for block in sorted(following[index], key=lambda block: block.role == "caption")
-    ]
+        if block.in_table and index - 1 in target:
+            target[index] = target[index - 1]
+    order = sorted(range(len(blocks)), key=lambda index: (target.get(index, index), index in target))
+    return [blocks[index] for index in order]
 
 
 def _key(mention: re.Match[str]) -> tuple[str, str]:

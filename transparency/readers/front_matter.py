@@ -118,11 +118,16 @@ def _find_title(front: list[Block]) -> Block | None:
         if len(text) > LONGEST_TITLE or wording.is_usual_heading(text):
             return None
         is_identifier = len(text) < 50 and wording.IDENTIFIER.search(text)
-        if not (is_identifier or wording.IMPRINT.search(text)):
+        if not (is_identifier or wording.IMPRINT.search(text) or _is_masthead(text)):
             # The opening of a pasted passage is no title.
             is_passage = text.endswith(".") and len(split_sentences(text)) > 1 and index + 1 < len(front)
             return None if is_passage else block
     return None
+
+
+def _is_masthead(text: str) -> bool:
+    """What comes before the title in text that was copied from a journal's PDF, often in spaced capitals."""
+    return bool(wording.WEB_ADDRESS.search(text)) or text.replace(" ", "").lower().endswith("openaccess")
 
 
 def _is_byline(block: Block, position: int) -> bool:

@@ -86,5 +86,7 @@ def _continues(previous: str, line: str, width: int | None) -> bool:
         )
     if line[0].isupper() and wording.is_usual_heading(line) and not line.endswith("."):
         return False
+    if line[0].isupper() and wording.WEB_ADDRESS.search(previous):  # A running head fills its line too.
+        return False
     full = len(previous) + len(line.split()[0]) >= width * (0.95 if finished else 0.8)
     return full or (not finished and line[0].islower())

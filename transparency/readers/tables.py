@@ -14,6 +14,12 @@ _FIGURE = re.compile(r"[^A-Za-z]*|[Xx]|N/?[AS]")
 
 
 def table_blocks(rows: list[list[Cell]]) -> Iterator[Block]:
+    for block in _read(rows):
+        block.in_table = block.role == "text"
+        yield block
+
+
+def _read(rows: list[list[Cell]]) -> Iterator[Block]:
     head = [_text(cell) for cell in rows[0]] if rows else []
     if head and all(len(name) <= LONGEST_LABEL and wording.CRITERIA.search(name) for name in head):
         yield from _lists(rows)

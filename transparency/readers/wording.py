@@ -77,6 +77,7 @@ IMPRINT = _any_case(
     r"|^(?:\w+ )?(?:received|accepted|published|revised|submitted)(?: online| on)?:? (?:\d|\w+ \d)"
     r"|^(?:academic |handling )?editor:|downloaded from|^word count|^running (?:title|head)|^short title"
 )
+WEB_ADDRESS = _any_case(r"\bwww\.|\bdoi\.org/")
 ARTICLE_TYPE = _any_case(
     r"(?:(?:original|research|clinical|study|trial|full|short|brief) ){0,3}"
     r"(?:articles?|research|paper|protocol|study|report|investigation|communication)(?: open access)?"

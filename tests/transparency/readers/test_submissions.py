@@ -96,6 +96,20 @@ def test_criteria_side_by_side_are_read_as_two_lists():
     assert read == ["Inclusion criteria:", "• Age 2–12", "• Cough", "Exclusion criteria:", "• Asthma"]
 
 
+def test_a_table_after_the_references_moves_with_its_caption_to_where_it_is_cited():
+    source = (
+        "## Methods\n\nSee Table 1.\n\n## Results\n\nIt worked.\n\n## References\n\nLee A. BMJ 2019;3:1.\n\n"
+        "Table 1. Who took part\n\n| Inclusion | Exclusion |\n|-|-|\n| Cough | Asthma |"
+    )
+    table = ["Table 1. Who took part", "Inclusion:", "• Cough", "Exclusion:", "• Asthma"]
+    assert texts(source) == ["Methods", "See Table 1.", *table, "Results", "It worked."]
+
+
+@pytest.mark.parametrize("masthead", ["S TUD Y P RO TOCO L Open Access", "www.journal.org Vol 3"])
+def test_a_masthead_in_pasted_text_is_not_the_title(masthead):
+    assert read_file(f"{masthead}\n\n{PAPER}".encode(), "paper").title == TITLE
+
+
 def test_a_pdfs_table_of_criteria_is_read(pdf):
     pdf.line(60, 60, TITLE, "bold", 16)
     pdf.line(60, 100, "Methods", "bold")

@@ -57,7 +57,9 @@ def flow(paragraphs: list[Paragraph], hyphens: Hyphens) -> Iterator[Block]:
             yield heading
         if first.kind != "heading":
             role = cast(Role, "text" if first.kind == "aside" else first.kind)
-            yield _block(lines, hyphens, role, first.run_in, None)
+            block = _block(lines, hyphens, role, first.run_in, None)
+            block.in_table = first.in_table and role == "text"
+            yield block
 
 
 def _chains(paragraphs: list[Paragraph]) -> Iterator[list[Paragraph]]:
