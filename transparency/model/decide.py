@@ -15,6 +15,7 @@ from transparency.model.signals import Signals
 from transparency.model.terms import choose_terms, term_cases
 
 SCORE_FLOOR = 0.05
+NEAR_TIE = 0.75  # when a reported item's best sentence is doubtful, those this close to it are named too
 RULE_CONFIDENCE = 0.97
 
 
@@ -35,7 +36,7 @@ class Probabilities:
 
 
 def judge_kind(signals: Signals, judge: Judge) -> float:
-    return float(judge.probability(kind_case(signals))[0])
+    return float(judge.probability(kind_case(signals.sentences, signals.in_context))[0])
 
 
 def judge_sentences(signals: Signals, results: float, judge: Judge) -> NDArray:
@@ -48,7 +49,7 @@ def judge_sentences(signals: Signals, results: float, judge: Judge) -> NDArray:
 def weigh(signals: Signals, judges: Judges) -> Probabilities:
     results = judge_kind(signals, judges.kind)
     sentences = judge_sentences(signals, results, judges.sentence)
-    article = judges.article.probability(article_cases(signals, sentences))
+    article = judges.article.probability(article_cases(signals, sentences, results))
     # That nearly every paper reports an item says nothing of a draft: a verdict needs a sentence behind it.
     article = np.minimum(article, 0.5 * sentences.max(axis=0) / SCORE_FLOOR)
     spans, cases = term_cases(signals, sentences)
@@ -65,7 +66,7 @@ def decide(probabilities: Probabilities, thresholds: Thresholds) -> Prediction:
     is_reported = np.array([article[item] >= 0.5 for item in SENTENCE_ITEMS])
 
     scores = probabilities.sentences
-    limits = np.minimum([thresholds.sentence[item] for item in SENTENCE_ITEMS], scores.max(axis=0))
+    limits = np.minimum([thresholds.sentence[item] for item in SENTENCE_ITEMS], NEAR_TIE * scores.max(axis=0))
     labelled = (scores >= limits) & is_reported
     terms = choose_terms(probabilities.spans, probabilities.terms, thresholds.term)
     sentences = []

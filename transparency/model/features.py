@@ -1,17 +1,21 @@
 """What the kind, sentence and article judges are shown."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 from scipy.special import expit, logit
 
+from transparency.document import Sentence
 from transparency.model.items import COLUMN
 from transparency.model.judge import Cases
 from transparency.model.outline import FLAGS
 from transparency.model.signals import Signals
 
 FLOOR = -9.0  # scores below it all mean "no"
+NGRAM_SCALE = 4  # brings the n-gram model's margins to about the scale of a logit
 CANDIDATE = -5.0  # a sentence that scores less for an item, and has no cue, is not judged
 
 _FINDINGS = [COLUMN[item] for item in ("34_Flow", "36_Baseline_data", "38a_Outcome_results")]
@@ -23,19 +27,19 @@ def is_heading(signals: Signals) -> NDArray[np.bool_]:
     return signals.outline.flags[:, FLAGS.index("heading")] > 0
 
 
-def kind_case(signals: Signals) -> Cases:
+def kind_case(sentences: Sequence[Sentence], scores: NDArray) -> Cases:
     """A results paper gives findings, in the past tense. Shares, not counts, so that length is no matter."""
-    texts = [sentence.text for sentence in signals.sentences]
+    texts = [sentence.text for sentence in sentences]
     future, past = (sum(bool(tense.search(text)) for text in texts) for tense in (_FUTURE, _PAST))
-    findings = np.log(expit(signals.in_context[:, _FINDINGS]).mean(axis=0) + 0.002)
-    features = [np.log((past + 1) / (future + 1)), *findings]
+    findings = expit(scores[:, _FINDINGS]).sum(axis=0) / max(1, len(texts))
+    features = [(past - future) / (past + future + 1), *np.sqrt(findings.clip(max=0.1))]
     return Cases(np.array([features], dtype=np.float32), np.zeros(1, dtype=np.intp))
 
 
 def sentence_cases(signals: Signals, results_probability: float) -> tuple[NDArray, Cases]:
     """The sentence of each case, and the cases. A heading is never one: alone, it reports nothing."""
     context, alone = signals.in_context.clip(min=FLOOR), signals.alone.clip(min=FLOOR)
-    ngram = (4 * signals.ngram).clip(FLOOR, 8)  # about the scale of a logit
+    ngram = (NGRAM_SCALE * signals.ngram).clip(FLOOR, 8)
     blend = 0.65 * context + 0.35 * ngram
     heading = is_heading(signals)
     rows, items = np.nonzero(((blend > CANDIDATE) | signals.cue) & ~heading[:, None])
@@ -57,9 +61,12 @@ def sentence_cases(signals: Signals, results_probability: float) -> tuple[NDArra
         return scores[section[rows], items]
 
     features = [
-        *map(at, (context, alone, ngram, expit(context), expit(ngram), signals.cue, signals.heading_cue)),
+        *map(at, (context, alone, ngram, blend, context - alone, expit(context), expit(ngram))),
+        *map(at, (signals.cue, signals.heading_cue)),
         *(at(scores, step) for scores in (context, ngram) for step in (-1, 1)),
         at(blend, -2) + at(blend, 2),
+        *(at(uniform_filter1d(expit(blend), width, axis=0)) for width in (7, 21)),
+        uniform_filter1d(expit(blend).sum(axis=1), 7)[rows],
         in_section(np.add.reduceat(context, firsts) / sizes[:, None]),
         in_section(np.add.reduceat(ngram, firsts) / sizes[:, None]),
         in_section(np.maximum.reduceat(text, firsts)),
@@ -75,7 +82,6 @@ def sentence_cases(signals: Signals, results_probability: float) -> tuple[NDArra
         np.log1p(signals.cue.sum(axis=0).clip(max=30))[items],
         (chance.sum(axis=1)[rows] - at(chance)).clip(max=3),
         blend.max(axis=1)[rows] - at(blend),
-        rows / count,
         np.log(sizes.clip(max=40))[section[rows]],
         np.log([len(encoded.offsets) for encoded in signals.encoded])[rows],
         np.full(len(rows), results_probability),
@@ -84,15 +90,18 @@ def sentence_cases(signals: Signals, results_probability: float) -> tuple[NDArra
     return rows, Cases(np.stack(features, axis=1).astype(np.float32), items)
 
 
-def article_cases(signals: Signals, probabilities: NDArray) -> Cases:
+def article_cases(signals: Signals, probabilities: NDArray, results_probability: float) -> Cases:
     """One case for each item, from the judged sentences."""
     best = np.sort(np.pad(probabilities, ((2, 0), (0, 0))), axis=0)[-3:]
     anywhere = 1 - np.prod(1 - best, axis=0)
-    alone = np.where(probabilities > 0, signals.alone, FLOOR).clip(min=FLOOR)
+    judged = probabilities > 0
+    views = (signals.alone, signals.in_context, NGRAM_SCALE * signals.ngram)
     features = [
         logit(best[-1].clip(0.001, 0.99)),
         logit(anywhere.clip(0.001, 0.999)),
         np.log(probabilities.sum(axis=0).clip(0.001, 5)),
-        alone.max(axis=0),
+        *(np.where(judged, scores, FLOOR).max(axis=0).clip(FLOOR, 8) for scores in views),
+        np.log1p((signals.cue & judged).sum(axis=0).clip(max=5)),
+        np.full(len(COLUMN), results_probability),
     ]
     return Cases(np.stack(features, axis=1).astype(np.float32), np.arange(len(COLUMN)))

@@ -1,4 +1,4 @@
-"""The second stage: small networks that turn first-stage scores into calibrated probabilities."""
+"""The second stage: small models that turn first-stage scores into calibrated probabilities."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -8,6 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
+
+TREE_DEPTH = 7
+# A leaf is a node whose children are both itself.
+NODE = np.dtype([("feature", "i2"), ("threshold", "f4"), ("left", "i2"), ("right", "i2"), ("value", "f4")])
 
 
 class Cases(NamedTuple):
@@ -19,8 +23,12 @@ class Cases(NamedTuple):
 
 @dataclass(frozen=True)
 class Judge:
-    """All items share most of the weights, so a rare item is judged by what the common ones taught."""
+    """The mean of a one-layer network and boosted trees, if it has any.
 
+    All items share the trees and most of the weights, so a rare item is judged by what the others taught.
+    """
+
+    traits: NDArray  # per item: features of the item itself
     mean: NDArray
     scale: NDArray
     linear: NDArray  # per item
@@ -28,12 +36,27 @@ class Judge:
     hidden: NDArray
     hidden_bias: NDArray  # per item
     output: NDArray
+    trees: NDArray  # trees by nodes
 
     def probability(self, cases: Cases) -> NDArray:
-        features = (cases.features - self.mean) / self.scale
+        features = (np.hstack([cases.features, self.traits[cases.items]]) - self.mean) / self.scale
         hidden = np.maximum(0, features @ self.hidden + self.hidden_bias[cases.items])
         linear = np.einsum("ij,ij->i", features, self.linear[cases.items]) + self.bias[cases.items]
-        return expit(linear + hidden @ self.output)
+        score = linear + hidden @ self.output
+        if len(self.trees):
+            score = (score + sum_of_trees(self.trees, features)) / 2
+        return expit(score)
+
+
+def sum_of_trees(trees: NDArray, features: NDArray) -> NDArray:
+    rows, total = np.arange(len(features)), np.zeros(len(features))
+    for tree in trees:
+        feature, threshold, left, right = tree["feature"], tree["threshold"], tree["left"], tree["right"]
+        node = np.zeros(len(features), dtype=np.intp)
+        for _ in range(TREE_DEPTH):
+            node = np.where(features[rows, feature[node]] <= threshold[node], left[node], right[node])
+        total += tree["value"][node]
+    return total
 
 
 class Judges(NamedTuple):

@@ -49,7 +49,7 @@ def prepare(article: Article, tokenizer: Tokenizer, encoder: Encoder) -> Example
     tokenizer.enable_truncation(ROW_TOKENS)
     encodings = tokenizer.encode_batch(layout.texts)
     order = sorted(range(len(encodings)), key=lambda n: len(encodings[n]))
-    states = {}
+    states: dict[int, Tensor] = {}
     for first in range(0, len(order), 16):
         chosen = order[first : first + 16]
         rows = [torch.tensor(encodings[n].ids, device=encoder.model.device) for n in chosen]

@@ -31,7 +31,7 @@ class Encoders(nn.Module):
 
 
 class Contexts(nn.Module):
-    """The mean score in context. The first axis of each input is sentences, and the next-to-last taggers."""
+    """The taggers' mean score in context, for one window of sentences."""
 
     def __init__(self, taggers: Sequence[Tagger]) -> None:
         super().__init__()

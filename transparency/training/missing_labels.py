@@ -32,5 +32,5 @@ def add_missing_labels(articles: Sequence[Article]) -> None:
                 found = [n in allocation[item].get(article.pmcid, ()) for n in article.sentence_ids]
             article.labels[:, COLUMN[item]] = found
     for article in articles:
-        located = article.labels.any(axis=0)
-        article.unlocated = {item for item in article.reported & COLUMN.keys() if not located[COLUMN[item]]}
+        located = {item for item, column in COLUMN.items() if article.labels[:, column].any()}
+        article.unlocated = (article.reported & COLUMN.keys()) - located

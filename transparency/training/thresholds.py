@@ -13,9 +13,8 @@ from transparency.training.metrics import Scores
 
 TERM_THRESHOLD = 0.3
 # "Not found" is trusted for an item only if at least this share of the articles that report it were found.
-RELIABLE_RECALL = 0.6
-RELIABLE_PRECISION = 0.5
-RELIABLE_SUPPORT = 10
+RELIABLE_RECALL = 0.5
+RELIABLE_SUPPORT = 5
 
 
 def cross_validate(readings: Sequence[Reading], folds: Sequence[int]) -> list[Probabilities]:
@@ -53,9 +52,7 @@ def item_quality(scores: Scores) -> dict[str, ItemQuality]:
             recall=round(count.recall, 3),
             f1=round(count.f1, 3),
             support=count.support,
-            reliable=count.support >= RELIABLE_SUPPORT
-            and count.recall >= RELIABLE_RECALL
-            and count.precision >= RELIABLE_PRECISION,
+            reliable=count.support >= RELIABLE_SUPPORT and count.recall >= RELIABLE_RECALL,
         )
         for item, count in counts.items()
     }
