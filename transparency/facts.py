@@ -26,8 +26,12 @@ _PER_GROUP = re.compile(r"( \w+){0,2} (per|in each|for each) (\w+ )?(group|arm)\
 class Fact:
     label: str
     values: list[Quote]
-    # Shown when there are no values.
-    status: Status
+    # Without values, the card agrees with the checklist: it links to the sentence, or gives the status.
+    finding: Finding
+
+    @property
+    def sentence(self) -> int | None:
+        return next(iter(self.finding.sentences), None) if self.finding.status == Status.FOUND else None
 
 
 def key_facts(document: Document, findings: Findings, registration: str = "") -> list[Fact]:
@@ -36,7 +40,7 @@ def key_facts(document: Document, findings: Findings, registration: str = "") ->
     places = {found.number: found.sentence for found in numbers}
     own = [registration] if registration else [found.number for found in numbers if found.own][:2]
     stated = [Quote(number, sentence=places.get(number)) for number in own]
-    facts = [_fact("Registration", stated, document, findings.items["3a_Registry_number"])]
+    facts = [Fact("Registration", stated, findings.items["3a_Registry_number"])]
     main_length = len(document.by_file()[0])
     for label, wanted in FACTS.items():
         values: dict[str, Quote] = {}
@@ -47,16 +51,8 @@ def key_facts(document: Document, findings: Findings, registration: str = "") ->
             for key, value in _best_terms(document, terms)[:most]:
                 if not any(key in other or other in key for other in values):
                     values[key] = value
-        facts.append(_fact(label, list(values.values()), document, findings.items[next(iter(wanted))]))
+        facts.append(Fact(label, list(values.values()), findings.items[next(iter(wanted))]))
     return facts
-
-
-def _fact(label: str, values: list[Quote], document: Document, finding: Finding) -> Fact:
-    """The card must not say "not found" of an item that the checklist found, so its sentence stands in."""
-    marked = finding.sentences[:1] if finding.status == Status.FOUND else ()
-    return Fact(
-        label, values or [Quote(document.sentences[n].text, sentence=n) for n in marked], finding.status
-    )
 
 
 def _best_terms(document: Document, terms: list[Term]) -> list[tuple[str, Quote]]:

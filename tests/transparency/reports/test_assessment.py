@@ -89,7 +89,7 @@ def test_key_facts_quote_the_manuscript_and_skip_other_trials_numbers(model, rea
 def test_a_fact_that_the_model_cannot_find_reliably_is_not_called_missing(model, read, paper):
     model.unreliable.add("20c_Statistical_methods_Analysis_population")
     document = read(paper)
-    assert key_facts(document, assess(document).findings)[-1].status == Status.BY_HAND
+    assert key_facts(document, assess(document).findings)[-1].finding.status == Status.BY_HAND
 
 
 def test_a_number_that_the_paper_claims_counts_in_the_discussion_too(model, read, paper):
@@ -97,6 +97,16 @@ def test_a_number_that_the_paper_claims_counts_in_the_discussion_too(model, read
         "several limitations.", "several limitations. This trial is registered as ISRCTN12345678."
     )
     assert assess(read(moved)).row("2").status == Status.FOUND
+
+
+def test_a_sentence_without_a_term_is_linked_but_not_given_as_the_fact(signed_in, manuscript):
+    manuscript.findings["terms"] = []
+    manuscript.save()
+    response = signed_in.get(manuscript.get_absolute_url())
+    size = response.context["report"].facts[2]
+    assert not size.values
+    assert "We needed 240" in manuscript.document["sentences"][size.sentence]["text"]
+    assert f'#s{size.sentence}">See the sentence' in response.text
 
 
 def test_a_sample_size_per_group_says_so(model, read, paper):
