@@ -32,7 +32,7 @@ def measure(data: Path) -> Iterator[Comparison]:
             drill = Drill(site, disk)
             calm: dict[str, float] = {}
             for number, fault in enumerate(FAULTS):
-                trials = write_library(data, Path(scratch, "trials.zip"), every=12, first=number)
+                trials = write_library(data, Path(scratch, "trials.zip"), every=38, first=1, seed=number)
                 for name, seconds in drill.round(fault, trials, paper):
                     calm.setdefault(name, seconds)
                     if fault != "none":
@@ -68,7 +68,7 @@ class Drill:
         active = f"SELECT id, queue FROM trialdesign_job WHERE kind = '{kind}' AND state = 'running'"
         [(job, queue)] = wait_for(lambda: query(self.folder, active))[:1]
         started = time.monotonic()
-        time.sleep(1)
+        time.sleep(0.3)
 
         def ended() -> list[tuple[str, str]]:
             return query(

@@ -20,9 +20,11 @@ JSON_TEXTS = {
 }
 
 
-def write_library(data: Path, target: Path, *, copies: int = 1, every: int = 1, first: int = 0) -> Path:
-    """Every `every`th record, `copies` times. Copies after number 0 have new ids and varied text."""
-    draw = random.Random(0)
+def write_library(
+    data: Path, target: Path, *, copies: int = 1, every: int = 1, first: int = 0, seed: int = 0
+) -> Path:
+    """Every `every`th record, `copies` times. Copies after number 0 get new ids and varied text."""
+    draw = random.Random(seed)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, record in islice(_records(data), 0, None, every):
             for copy in range(first, first + copies):
