@@ -1,3 +1,5 @@
+import shutil
+
 import hypothesis
 import pytest
 from django.contrib.auth.models import User
@@ -64,3 +66,9 @@ def examples():
     from search.library.examples import ensure_examples
 
     ensure_examples()
+
+
+@pytest.fixture
+def chromium():
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return next(filter(None, found), None) or pytest.skip("Chromium is not on PATH.")

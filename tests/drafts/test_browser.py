@@ -1,6 +1,5 @@
 """The editor in Chromium: above all, that typing is never lost."""
 
-import shutil
 import threading
 
 import pytest
@@ -11,9 +10,7 @@ SYNC = "**/sync/"
 
 
 @pytest.fixture
-def browser(live_server, signed_in, draft, settings, monkeypatch):
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    program = next(filter(None, found), None) or pytest.skip("Chromium is not on PATH.")
+def browser(chromium, live_server, signed_in, draft, settings, monkeypatch):
     # The test server's threads share one SQLite connection, so they must take turns.
     turn, respond = threading.Lock(), WSGIHandler.get_response
 
@@ -24,14 +21,14 @@ def browser(live_server, signed_in, draft, settings, monkeypatch):
     monkeypatch.setattr(WSGIHandler, "get_response", in_turn)
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        context = chromium.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 1400})
+        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        context = launched.new_context(base_url=live_server.url, viewport={"width": 1280, "height": 1400})
         name = settings.SESSION_COOKIE_NAME
         context.add_cookies([{"name": name, "value": signed_in.cookies[name].value, "url": live_server.url}])
         errors = []
         context.on("weberror", lambda error: errors.append(error.error))
         yield context
-        chromium.close()
+        launched.close()
     with turn:
         assert not errors
 

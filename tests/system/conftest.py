@@ -1,7 +1,6 @@
 """These tests start the real launcher, each on an installation of its own."""
 
 import os
-import shutil
 import subprocess
 import uuid
 from urllib.parse import urlsplit
@@ -47,9 +46,3 @@ def manage():
 @pytest.fixture
 def redis_program():
     return find_redis() or pytest.skip("Neither redis-server nor valkey-server is on PATH.")
-
-
-@pytest.fixture
-def chromium():
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    return next(filter(None, found), None) or pytest.skip("Chromium is not on PATH.")
