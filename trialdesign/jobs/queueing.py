@@ -63,7 +63,7 @@ def retry(job: Job) -> None:
 
 
 def ring(job: Job) -> None:
-    """Tell a worker. If the broker is down the job still waits in the database, and the watcher rings again."""
+    """Tell a worker. If the broker is down, the job waits in the database and the watcher rings again."""
     from kombu.exceptions import OperationalError
 
     from trialdesign.celery import run_job

@@ -97,7 +97,8 @@ class Command(commands.Command):
         action = "Create the owner's account at" if needs_owner() else "Open"
         self.emit(
             {"address": address, "link": link},
-            f"Trialdesign is running, with its data in {settings.DATA_DIR}\n{action} {link}\nStop with Ctrl-C.",
+            f"Trialdesign is running, with its data in {settings.DATA_DIR}\n"
+            f"{action} {link}\nStop with Ctrl-C.",
         )
         # Without a screen, `webbrowser` would start a text browser in this terminal.
         has_screen = (
