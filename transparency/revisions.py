@@ -45,10 +45,12 @@ class Edit:
 def last_checked_before(revision: Manuscript) -> Manuscript | None:
     """The version to compare with. An upload that could not be read must not cut the line of verdicts."""
     versions = Manuscript.objects.defer("document", "findings")
-    earlier = versions.filter(pk=revision.previous_id).first()
-    while earlier and not earlier.checked:
-        earlier = versions.filter(pk=earlier.previous_id).first()
-    return earlier
+    key = revision.previous_id
+    while key and (earlier := versions.filter(pk=key).first()):
+        if earlier.checked:
+            return earlier
+        key = earlier.previous_id
+    return None
 
 
 def row_changes(old: Document, before: Assessment, new: Document, after: Assessment) -> list[RowChange]:

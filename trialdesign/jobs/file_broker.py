@@ -13,7 +13,7 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
         unfinished = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
         unfinished.write_text(dumps(message), encoding="utf-8")
         unfinished.rename(f"{unfinished}.{queue}.msg")
