@@ -12,6 +12,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel
+from gensim.utils import FakeDict
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import balanced_accuracy_score
@@ -61,7 +62,9 @@ def plain_lda(table: Table, like: topics.Topics) -> float:
     """Seconds for gensim, with our vocabulary and settings, to find topics and every trial's shares."""
     corpus = list(Sparse2Corpus(keep(table.pico, like.columns), documents_columns=False))
     settings = {"chunksize": topics.CHUNK, "iterations": topics.ROUNDS, "eval_every": 0, "random_state": 0}
-    return timed(lambda: LdaModel(corpus, like.count, **settings).inference(corpus))[1]
+    return timed(
+        lambda: LdaModel(corpus, like.count, FakeDict(len(like.columns)), **settings).inference(corpus)
+    )[1]
 
 
 def plain_regressions(table: Table, test: Table, side: str, model: anchored.Anchored) -> float:
