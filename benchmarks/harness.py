@@ -4,9 +4,11 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from django.core.management import call_command
 
 
@@ -42,14 +44,25 @@ class Cost:
 
 
 def cost_of(command: Sequence[str], environment: Mapping[str, str] | None = None) -> Cost:
-    """The processor time and peak memory of a program, which must succeed."""
+    """The processor time and peak memory of a program, which must succeed, and of all that it starts."""
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
-        output = process.stdout.read()
+        with ThreadPoolExecutor(1) as pool:
+            output, peak = pool.submit(process.stdout.read), 0
+            while wait([output], timeout=1).not_done:
+                peak = max(peak, _memory_now(process.pid))
         _, process.returncode, usage = os.wait4(process.pid, 0)
     if process.returncode:
-        raise RuntimeError(f"{' '.join(command)} failed.\n{output[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output)
+        raise RuntimeError(f"{' '.join(command)} failed.\n{output.result()[-2000:]}")
+    return Cost(usage.ru_utime + usage.ru_stime, max(peak, usage.ru_maxrss * 1024), output.result())
+
+
+def _memory_now(pid: int) -> int:
+    try:
+        parent = psutil.Process(pid)
+        return sum(process.memory_info().rss for process in (parent, *parent.children(recursive=True)))
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def library(data: Path) -> None:

@@ -35,7 +35,7 @@ def measure(data: Path) -> Iterator[Comparison]:
         baseline = (before + _bare_parse_seconds(files)) / 2
     print(
         f"Import: {cost.seconds:.1f} s of processor time in all, {cost.seconds / baseline:.1f} times the "
-        f"bare parse; {cost.bytes / 2**20:.0f} MB in its largest process"
+        f"bare parse; {cost.bytes / 2**20:.0f} MB at most, in all its processes"
     )
     yield Comparison("Import, index included", elapsed, baseline, "bare lxml and json parse", 0.1)
 

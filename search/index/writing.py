@@ -19,7 +19,7 @@ from trialdesign.progress import Progress, silent
 
 STAGE = "Indexing trials"
 BATCH = 500
-HEAP_BYTES = 150_000_000
+HEAP_BYTES = 60_000_000
 WHILE_A_PAGE_WAITS = 200
 """The most trials that are indexed without a job."""
 

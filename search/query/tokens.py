@@ -111,7 +111,7 @@ class _Chunks(dict[str, str]):
     looking it up is several times faster than tokenising it again, in Python or in Tantivy."""
 
     def __missing__(self, chunk: str) -> str:
-        if len(self) > 600_000:
+        if len(self) > 400_000:
             self.clear()
         bare = chunk.strip(".,;:[]")
         if bare != chunk:
