@@ -18,7 +18,7 @@ from criteria import training
 from search.index import similar
 
 GROWTH = 10
-QUERIES = ("Marfan syndrome", "cancer")
+QUERIES = ("breast cancer", "cancer")
 
 
 def measure(data: Path) -> Iterator[Comparison]:

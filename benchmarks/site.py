@@ -19,6 +19,7 @@ MANAGE = (sys.executable, str(Path(__file__).parent.parent / "manage.py"))
 PASSWORD = "three green lanterns"
 # Words on the command line of each process that the launcher starts.
 PARTS = {"broker": "-server", "web": "gunicorn", "interactive": "interactive@", "batch": "batch@"}
+ACTIVE = "SELECT 1 FROM trialdesign_job WHERE state IN ('queued', 'running')"
 
 T = TypeVar("T")
 
@@ -46,8 +47,7 @@ def query(data_dir: Path, sql: str) -> list[Any]:
 
 
 def wait_until_idle(data_dir: Path) -> None:
-    active = "SELECT 1 FROM trialdesign_job WHERE state IN ('queued', 'running')"
-    wait_for(lambda: not query(data_dir, active), 900)
+    wait_for(lambda: not query(data_dir, ACTIVE), 900)
 
 
 class Person(httpx.Client):

@@ -6,17 +6,22 @@ from pathlib import Path
 
 from benchmarks.harness import Comparison
 from benchmarks.libraries import write_library
-from benchmarks.site import environment, query, running, wait_for, wait_until_idle
+from benchmarks.site import ACTIVE, environment, query, running, wait_for
 
 SPAN = """
     SELECT (julianday(MAX(finished)) - julianday(MIN(created))) * 86400, MIN(state = 'done')
     FROM trialdesign_job WHERE kind LIKE '{}%'
 """
+# Training follows every import, and would hold a worker for minutes.
+NO_TRAINING = """
+    UPDATE trialdesign_job SET state = 'cancelled', claim = NULL
+    WHERE kind = 'criteria.train' AND state != 'cancelled'
+"""
 
 
 def measure(data: Path) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as scratch:
-        trials = write_library(data, Path(scratch, "trials.zip"), every=2)
+        trials = write_library(data, Path(scratch, "trials.zip"), every=3)
         one, two = (_seconds(data, trials, Path(scratch, str(count)), count) for count in (1, 2))
     for name in one:
         yield Comparison(f"{name}, two workers", two[name], one[name], "one worker", 1.2)
@@ -24,7 +29,7 @@ def measure(data: Path) -> Iterator[Comparison]:
 
 def _seconds(data: Path, trials: Path, folder: Path, workers: int) -> dict[str, float]:
     def span(kind: str) -> float:
-        wait_until_idle(folder)
+        wait_for(lambda: query(folder, NO_TRAINING) or not query(folder, ACTIVE), 900, pause=0.25)
         [(seconds, all_done)] = query(folder, SPAN.format(kind))
         assert all_done
         return seconds
