@@ -23,6 +23,8 @@ def redis(program: str, socket: Path) -> list[str]:
 def web(listener: int, processes: int) -> list[str]:
     size = ["--workers", str(processes), "--threads", "4"]
     limits = ["--graceful-timeout", "5", "--limit-request-line", "8190"]
+    # Clients give up an idle connection first. At the default 2 s, a request can cross our closing of it.
+    limits += ["--keep-alive", "120"]
     quiet = ["--log-level", "warning", "--no-control-socket"]
     return [*PYTHON, "gunicorn", "trialdesign.wsgi", "--bind", f"fd://{listener}", *size, *limits, *quiet]
 
