@@ -6,7 +6,6 @@ timed by the clock; it uses up to three cores, so its processor time is printed 
 
 import json
 import os
-import sys
 import tarfile
 import tempfile
 import time
@@ -16,8 +15,7 @@ from pathlib import Path
 from lxml import etree
 
 from benchmarks.harness import Comparison, cost_of
-
-MANAGE = (sys.executable, "-m", "trialdesign")
+from benchmarks.site import MANAGE
 
 
 def measure(data: Path) -> Iterator[Comparison]:
